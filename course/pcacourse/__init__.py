@@ -1,0 +1,1 @@
+"""The course: its checker, its command and its grader."""

@@ -1,0 +1,1 @@
+"""Checking one answer, and one notebook."""

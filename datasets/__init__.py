@@ -1,0 +1,1 @@
+"""The course tables. `pcalib.load` reads them, and README.md credits them."""

@@ -1,0 +1,1 @@
+"""Still figures. Each takes and returns matplotlib axes."""

@@ -1,0 +1,1 @@
+"""Live figures and quick questions for notebooks."""

@@ -1,0 +1,3 @@
+from pcacourse.cli import main
+
+main(prog_name="pca-course")

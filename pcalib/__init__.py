@@ -1,5 +1,6 @@
 """Principal component analysis: tables in, labelled tables out."""
 
 from pcalib.course_tables import load
+from pcalib.pca import PCA, fit
 
-__all__ = ["load"]
+__all__ = ["PCA", "fit", "load"]

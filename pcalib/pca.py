@@ -1,0 +1,195 @@
+"""Fit a principal component analysis, and read its results as labelled tables."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from pcalib import inputs
+from pcalib.decomposition import decompose, ratio
+from pcalib.display import as_html, as_text
+from pcalib.inputs import Array, Table
+from pcalib.moments import centre_columns, divisor
+
+
+def fit(
+    table: Table,
+    *,
+    scale: bool,
+    center: bool = True,
+    ddof: int = 1,
+    weights: ArrayLike | None = None,
+    n_components: int | None = None,
+) -> "PCA":
+    """Find the principal components of a table's numeric columns.
+
+    `scale=True` divides each column by its standard deviation, so that units do not matter.
+    Variances are divided by n − `ddof`. `weights` are survey weights, one to a row.
+
+    >>> table = pd.DataFrame({"x": [1, 2, 3, 4], "y": [2, 1, 4, 3]})
+    >>> pca = fit(table, scale=True)
+    >>> pca.variances.round(2).to_dict()
+    {'PC1': 1.6, 'PC2': 0.4}
+    >>> pca.loadings.round(3)
+         PC1    PC2
+    x  0.707  0.707
+    y  0.707 -0.707
+    """
+    inputs.check_choice("scale", scale, (True, False))
+    inputs.check_choice("center", center, (True, False))
+    inputs.check_count("ddof", ddof, 0, 1)
+    numbers, labels = inputs.split_table(table)
+    values, variables = numbers.to_numpy(), numbers.columns
+    row_weights = None if weights is None else inputs.checked_weights(weights, numbers.index)
+    w = None if row_weights is None else row_weights.to_numpy()
+
+    n, p = values.shape
+    rows_used = n if w is None else int(np.count_nonzero(w))
+    if rows_used < 2:
+        raise ValueError(f"PCA needs at least 2 rows to see any spread, and has {rows_used}.")
+    count = min(rows_used - 1 if center else rows_used, p)
+    if n_components is not None:
+        inputs.check_count("n_components", n_components, 1, count)
+
+    # 1. Centre and scale.
+    X, mean, sd = centre_columns(values, w, ddof)
+    if scale and not sd.all():
+        raise ValueError(
+            f"Column {inputs.listed(variables[sd == 0])} is constant, so it cannot be scaled. "
+            "Drop it, or use scale=False."
+        )
+    if not center:
+        X[:] = values
+    if not (sd.any() if center else values.any()):
+        raise ValueError("Every column is constant, so there is no variance to analyse.")
+    if scale:
+        X /= sd
+    if w is not None:
+        X *= np.sqrt(w)[:, None]
+
+    # 2. X = UDVᵀ. The columns of V are the loadings, and d² / (n − 1) are the variances.
+    squares, V = decompose(X, count)
+
+    # 3. Label everything.
+    components = pd.Index([f"PC{j + 1}" for j in range(count)])
+    kept = slice(n_components)
+    return PCA(
+        table=numbers,
+        labels=labels,
+        weights=row_weights,
+        centred=bool(center),
+        scaled=bool(scale),
+        ddof=ddof,
+        center=pd.Series(mean if center else np.zeros(p), variables),
+        scale=pd.Series(sd if scale else np.ones(p), variables),
+        all_variances=pd.Series(squares / divisor(n, w, ddof), components),
+        loadings=pd.DataFrame(V[:, kept], variables, components[kept], copy=False),
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PCA:
+    """A fitted analysis, as `fit` returns it."""
+
+    table: pd.DataFrame  # the numeric columns that were fitted, in their own units
+    labels: pd.DataFrame  # the categorical columns, which ride along for plots
+    weights: pd.Series | None  # survey weights, rescaled to average 1
+    centred: bool
+    scaled: bool
+    ddof: int
+    center: pd.Series  # subtracted from each column: its mean, or 0
+    scale: pd.Series  # each column is then divided by this: its standard deviation, or 1
+    all_variances: pd.Series  # of every component, kept or not
+    loadings: pd.DataFrame  # variables × components; each column is a unit vector
+
+    @property
+    def variances(self) -> pd.Series:
+        """The variance of each kept component's scores."""
+        return self.all_variances.iloc[: self.loadings.shape[1]]
+
+    @property
+    def proportions(self) -> pd.Series:
+        """Each kept component's share of the whole variance."""
+        return self.variances / self.all_variances.sum()
+
+    @property
+    def standardised(self) -> pd.DataFrame:
+        """X: the table as the analysis saw it, centred and scaled as chosen."""
+        X = self._standardise(self.table)
+        return pd.DataFrame(X, self.table.index, self.table.columns, copy=False)
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """Z = XV: where each row lies along each component."""
+        return self._project(self.table)
+
+    @property
+    def correlations(self) -> pd.DataFrame:
+        """The correlation of each variable with each component's scores; NaN if it is constant."""
+        w = None if self.weights is None else self.weights.to_numpy()
+        X, _, sd_x = centre_columns(self.table.to_numpy(), w, self.ddof)
+        if self.centred:
+            products = self.loadings * np.sqrt(self.variances)
+            return products.mul(ratio(self.scale.to_numpy(), sd_x), axis=0)
+        Z, _, sd_z = centre_columns(self.scores.to_numpy(), w, self.ddof)
+        covariances = X.T @ (Z if w is None else Z * w[:, None]) / divisor(len(X), w, self.ddof)
+        correlations = ratio(covariances, np.outer(sd_x, sd_z))
+        return pd.DataFrame(correlations, self.loadings.index, self.loadings.columns)
+
+    def transform(self, new: Table) -> pd.DataFrame:
+        """Score new rows, using the stored centre and scale. Columns are matched by name.
+
+        >>> pca = fit(pd.DataFrame({"x": [1, 2, 3, 4], "y": [2, 1, 4, 3]}), scale=False)
+        >>> pca.transform({"y": 3.5, "x": 5.5}).round(3)
+             PC1    PC2
+        0  2.828  1.414
+        """
+        return self._project(inputs.matching_columns(new, self.table.columns))
+
+    def reconstruct(self, k: int, new: Table | None = None) -> pd.DataFrame:
+        """Rebuild the table, or `new` rows, from the first k components, in the table's units.
+
+        >>> pca = fit(pd.DataFrame({"x": [1, 2, 3, 4], "y": [2, 1, 4, 3]}), scale=True)
+        >>> pca.reconstruct(1)["x"].round(2).tolist()
+        [1.5, 1.5, 3.5, 3.5]
+        """
+        inputs.check_count("k", k, 0, self.loadings.shape[1])
+        scores = self.scores if new is None else self.transform(new)
+        X = scores.to_numpy()[:, :k] @ self.loadings.to_numpy()[:, :k].T
+        values = X * self.scale.to_numpy() + self.center.to_numpy()
+        return pd.DataFrame(values, scores.index, self.table.columns, copy=False)
+
+    def summary(self) -> pd.DataFrame:
+        """The importance of each component, laid out as R's `summary(prcomp(...))` does."""
+        rows = {
+            "Standard deviation": np.sqrt(self.variances),
+            "Proportion of variance": self.proportions,
+            "Cumulative proportion": self.proportions.cumsum(),
+        }
+        return pd.DataFrame(rows).T
+
+    def _standardise(self, numbers: pd.DataFrame) -> Array:
+        X = numbers.to_numpy() - self.center.to_numpy()
+        X /= self.scale.to_numpy()
+        return X
+
+    def _project(self, numbers: pd.DataFrame) -> pd.DataFrame:
+        Z = self._standardise(numbers) @ self.loadings.to_numpy()
+        return pd.DataFrame(Z, numbers.index, self.loadings.columns, copy=False)
+
+    def __repr__(self) -> str:
+        return as_text(self._headline(), self.summary())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._headline(), self.summary())
+
+    def _headline(self) -> str:
+        n, p = self.table.shape
+        choices = [
+            "centred" if self.centred else "not centred",
+            "scaled" if self.scaled else "not scaled",
+            *([] if self.weights is None else ["weighted"]),
+        ]
+        return f"PCA of {n:,} rows and {p:,} variables ({', '.join(choices)})"

@@ -1,11 +1,12 @@
 """The `pca-course` command. Each subcommand imports its own work, so that `--help` is quick."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import click
 
-from pcacourse.layout import CourseError, find_course
+from pcacourse.layout import COURSE_VARIABLE, Course, CourseError, find_course
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -20,8 +21,8 @@ browser_option = click.option(
 )
 port_option = click.option(
     "--port",
-    type=click.IntRange(1, 65535),
-    help="The port to listen on. [default: the first free one from 8888]",
+    type=click.IntRange(0, 65535),
+    help="The port to listen on, or 0 for any. [default: the first free one from 8888]",
 )
 
 
@@ -46,3 +47,25 @@ class Commands(click.Group):
 @click.version_option(package_name="pca-course")
 def main() -> None:
     """A course on principal component analysis. To begin, run: pca-course start"""
+
+
+@main.command()
+@click.argument("folder", type=FOLDER, required=False)
+@browser_option
+@port_option
+@course_option
+def start(folder: Path | None, no_browser: bool, port: int | None, course: Course) -> None:
+    """Open the course in JupyterLab.
+
+    Your notebooks are kept in FOLDER, by default pca-notebooks in your home folder.
+    Nothing that you have changed there is ever overwritten.
+    """
+    from pcacourse.contents import CONTENTS
+    from pcacourse.server import serve
+    from pcacourse.workspace import fill, find_workspace
+
+    folder = (folder or find_workspace()).resolve()
+    changes = fill(folder, course)
+    click.echo(f"Your notebooks are in {folder}\n{changes}".rstrip())
+    os.environ[COURSE_VARIABLE] = str(course.root)
+    serve(folder, f"/lab/tree/{CONTENTS}", port=port, browser=not no_browser)

@@ -1,12 +1,20 @@
 """Where a course's files are, and what its syllabus lists."""
 
+import os
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 SYLLABUS = Path("course", "syllabus.toml")
+# The hidden folder in which a learner's folder keeps its records.
+STATE = ".pca-course"
+# `start` sets this variable, so that the notebooks' kernels find the course that it opened.
+COURSE_VARIABLE = "PCA_COURSE"
 
 
 class CourseError(Exception):
@@ -32,6 +40,22 @@ class Entry:
         """The notebook's place, in a course and in a learner's folder alike."""
         folder = "lessons" if self.kind == "lesson" else f"exercises/{self.name}"
         return PurePosixPath(folder, f"{self.name}.ipynb")
+
+    @property
+    def label(self) -> str:
+        """Such as "Lesson 01: Projection" or "Exercise: Three cultivars of wine"."""
+        number = self.name.partition("_")[0]
+        heading = f"{self.kind} {number}" if number.isdigit() else self.kind
+        return f"{heading.capitalize()}: {self.title}"
+
+
+@dataclass(frozen=True)
+class StudyPath:
+    """A selection of the notebooks, for a learner with so much time."""
+
+    title: str
+    outcome: str
+    entries: list[Entry]
 
 
 @dataclass(frozen=True)
@@ -66,15 +90,32 @@ class Course:
     @cached_property
     def syllabus(self) -> list[Entry]:
         """Every lesson and exercise that is listed, in order."""
+        with self._syllabus_file(
+            "each [[notebook]] needs a kind, a name, a title, minutes and prerequisites"
+        ) as listed:
+            return [Entry(**entry) for entry in listed["notebook"]]
+
+    @cached_property
+    def paths(self) -> list[StudyPath]:
+        """A path that names no notebooks takes them all."""
+        entries = self.entries()
+        with self._syllabus_file("each [[path]] needs a title and an outcome") as listed:
+            return [
+                StudyPath(
+                    path["title"],
+                    path["outcome"],
+                    [e for e in entries if e.name in path.get("notebooks", [e.name])],
+                )
+                for path in listed.get("path", [])
+            ]
+
+    @contextmanager
+    def _syllabus_file(self, rule: str) -> Iterator[dict[str, Any]]:
         path = self.root / SYLLABUS
         try:
-            listed = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            return [Entry(**entry) for entry in listed["notebook"]]
+            yield tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except (KeyError, TypeError, ValueError) as error:
-            raise CourseError(
-                f"{path} cannot be read ({error}): each [[notebook]] needs a kind, a name, "
-                "a title, minutes and prerequisites."
-            ) from error
+            raise CourseError(f"{path} cannot be read ({error}): {rule}.") from error
 
     def entries(self, kind: str | None = None) -> list[Entry]:
         """The listed notebooks that this course holds; a handout may leave exercises out."""
@@ -82,6 +123,17 @@ class Course:
             entry
             for entry in self.syllabus
             if kind in (None, entry.kind) and (self.root / entry.path).is_file()
+        ]
+
+    def student_files(self) -> list[Path]:
+        """The lessons, the exercises and whatever lies beside them."""
+        folders = [self.lessons, *(self.exercises / e.name for e in self.entries("exercise"))]
+        return [
+            path
+            for folder in folders
+            for path in sorted(folder.rglob("*"))
+            if path.is_file()
+            and not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
         ]
 
 
@@ -99,4 +151,5 @@ def find_course(folder: Path | None = None) -> Course:
     for parent in (here, *here.parents):
         if (parent / SYLLABUS).is_file():
             return Course(parent)
-    return installed_course()
+    opened = os.environ.get(COURSE_VARIABLE)
+    return Course(Path(opened)) if opened else installed_course()

@@ -1,0 +1,86 @@
+"""JupyterLab on the loopback address, behind a token, with no use of the network."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jupyter_server.serverapp import ServerApp
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+from jupyter_server.utils import url_path_join
+from tornado.netutil import bind_sockets
+
+from pcacourse.layout import STATE, CourseError
+
+LOOPBACK = "127.0.0.1"
+# These would call the internet, or server extensions that are not loaded.
+DISABLED_PLUGINS = [
+    "@jupyterlab/apputils-extension:announcements",
+    "@jupyterlab/extensionmanager-extension",
+    "@jupyter-notebook/lab-extension",
+    "@jupyter/nbgrader",
+]
+
+
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """Sends small messages at once (TCP_NODELAY), which doubles a live figure's frame rate."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
+def serve(
+    root: Path, page: str, *, port: int | None, browser: bool, extensions: Sequence[str] = ()
+) -> None:
+    """Serve `root` until interrupted, and print the address of `page`, token included."""
+    token = secrets.token_hex(24)
+    # As arguments, these outrank whatever the user's own Jupyter configuration says.
+    options = {
+        "ServerApp.ip": LOOPBACK,
+        "ServerApp.port": 8888 if port is None else free_port(port),
+        "ServerApp.port_retries": 50 if port is None else 0,
+        "IdentityProvider.token": token,
+        "ServerApp.root_dir": root.resolve(),
+        "ServerApp.default_url": page,
+        "ServerApp.open_browser": browser,
+        "ServerApp.allow_root": True,
+        "ServerApp.log_level": "ERROR",
+        "ServerApp.kernel_spec_manager_class": "pcacourse.kernel.OwnKernel",
+        "ServerApp.kernel_websocket_connection_class": "pcacourse.server.PromptConnection",
+        "MappingKernelManager.transport_encryption": "auto",
+        "LabApp.log_level": "ERROR",
+        "LabApp.news_url": None,
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "LabApp.extension_manager": "readonly",
+        "LabApp.workspaces_dir": root.resolve() / STATE / "workspaces",
+    }
+    loaded = ["jupyterlab", "jupyter_server_terminals", *extensions]
+    server = ServerApp.instance(jpserver_extensions=dict.fromkeys(loaded, True))
+    server.initialize(
+        [f"--{name}={value}" for name, value in options.items()], find_extensions=False
+    )
+    server.web_app.settings["page_config_hook"] = quieten
+
+    address = f"{url_path_join(server.connection_url, page)}?token={token}"
+    message = f"Open this address in a browser:\n\n    {address}\n\nTo stop, press Ctrl+C twice."
+    # Queued behind the server's own callback that starts listening.
+    server.io_loop.add_callback(print, message, flush=True)
+    server.start()
+
+
+def free_port(port: int) -> int:
+    """`port` if it can be used, or any free port for 0."""
+    try:
+        (listener,) = bind_sockets(port, LOOPBACK)
+    except OSError as error:
+        raise CourseError(
+            f"Port {port} cannot be used ({error.strerror}): choose another, or leave out --port."
+        ) from error
+    with listener:
+        return listener.getsockname()[1]
+
+
+def quieten(_handler: object, page_config: dict[str, Any]) -> dict[str, Any]:
+    disabled = [*page_config["disabledExtensions"], *DISABLED_PLUGINS]
+    return page_config | {"disabledExtensions": disabled, "buildCheck": False}

@@ -1,0 +1,40 @@
+"""Run a subcommand that serves JupyterLab, for as long as a test needs it."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+COMMAND = (sys.executable, "-m", "pcacourse")
+
+
+def private_jupyter(home):
+    """Variables that keep Jupyter and IPython away from the user's own settings."""
+    names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    return {name: str(Path(home, name.lower())) for name in names}
+
+
+@contextmanager
+def running(*arguments, cwd=None, env=None, command=COMMAND):
+    """Yield the address, with its token, that `pca-course ARGUMENTS` prints."""
+    with (
+        tempfile.TemporaryDirectory() as home,
+        subprocess.Popen(
+            [*command, *map(str, arguments), "--no-browser", "--port", "0"],
+            cwd=cwd,
+            env=os.environ | private_jupyter(home) | (env or {}),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as server,
+    ):
+        try:
+            addresses = (re.search(r"http://\S+token=\w+", line) for line in server.stdout)
+            address = next(filter(None, addresses), None)
+            assert address, "the server stopped before it printed its address"
+            yield address[0]
+        finally:
+            server.terminate()

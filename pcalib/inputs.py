@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
-Table = pd.DataFrame | ArrayLike
+Table: TypeAlias = pd.DataFrame | ArrayLike
 
 
 def listed(names: Iterable[Any]) -> str:
@@ -24,7 +24,7 @@ def listed(names: Iterable[Any]) -> str:
 
 def split_table(table: Table, *, allow_missing: bool = False) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Give a float copy of a table's measurements, and its categorical columns."""
-    frame = _as_frame(table)
+    frame = as_frame(table)
     if not frame.columns.is_unique:
         repeated = frame.columns[frame.columns.duplicated()].unique()
         raise ValueError(f"More than one column is named {listed(repeated)}. Rename or drop one.")
@@ -49,6 +49,27 @@ def split_table(table: Table, *, allow_missing: bool = False) -> tuple[pd.DataFr
     return numbers, labels
 
 
+def with_values(
+    table: Table, numbers: pd.DataFrame, labels: pd.DataFrame, values: Array
+) -> pd.DataFrame:
+    """Put a split table back together, with other values in place of its measurements."""
+    changed = pd.DataFrame(values, numbers.index, numbers.columns, copy=False)
+    return pd.concat([changed, labels], axis=1)[as_frame(table).columns]
+
+
+def as_list(names: Any) -> list[Any]:
+    """Take one name as a list of one, and drop repeats."""
+    return list(dict.fromkeys(names)) if pd.api.types.is_list_like(names) else [names]
+
+
+def positions(names: Any, variables: pd.Index) -> list[int]:
+    """Give the place of each named variable."""
+    names = as_list(names)
+    for name in names:
+        check_choice("A variable", name, variables)
+    return [variables.get_loc(name) for name in names]
+
+
 def matching_columns(new: Table, variables: pd.Index) -> pd.DataFrame:
     """Give the named columns of new rows, in order. Columns without names go by position."""
     if isinstance(new, dict):
@@ -56,13 +77,13 @@ def matching_columns(new: Table, variables: pd.Index) -> pd.DataFrame:
     if isinstance(new, pd.Series):
         new = new.to_frame().T
     if not isinstance(new, pd.DataFrame):
-        new = _as_frame(np.atleast_2d(new))
-        if new.shape[1] != len(variables):
+        rows = as_frame(np.atleast_2d(new))
+        if rows.shape[1] != len(variables):
             raise ValueError(
                 f"Each new row needs {len(variables)} values ({listed(variables)}), "
-                f"but has {new.shape[1]}."
+                f"but has {rows.shape[1]}."
             )
-        new.columns = variables
+        new = rows.set_axis(variables, axis=1)
     absent = variables[~variables.isin(new.columns)]
     if len(absent):
         raise ValueError(f"The new rows lack {listed(absent)}. They need every fitted column.")
@@ -120,6 +141,12 @@ def check_share(name: str, value: float) -> None:
         raise ValueError(f"{name} is a share between 0 and 1, such as 0.9 for 90%, not {value!r}.")
 
 
+def check_level(level: float) -> None:
+    """Refuse a confidence level that is not strictly between 0 and 1."""
+    if not 0 < level < 1:
+        raise ValueError(f"level must be above 0 and below 1, such as 0.95, not {level!r}.")
+
+
 def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     """Refuse a value that is not on offer."""
     if value not in choices:
@@ -127,7 +154,8 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
         raise ValueError(f"{name} must be one of {offered}, not {value!r}.")
 
 
-def _as_frame(table: Table) -> pd.DataFrame:
+def as_frame(table: Table) -> pd.DataFrame:
+    """Give a DataFrame as it is, and an array as one."""
     if isinstance(table, pd.DataFrame):
         return table
     if isinstance(table, dict) or np.ndim(table) == 2:

@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pcalib import inputs
-from pcalib.decomposition import decompose, ratio
+from pcalib.decomposition import EMPTY, correlate, decompose, project
 from pcalib.display import as_html, as_text
 from pcalib.inputs import Array, Table
-from pcalib.moments import centre_columns, divisor
+from pcalib.moments import divisor, standardise
 
 
 def fit(
@@ -54,20 +54,14 @@ def fit(
         inputs.check_count("n_components", n_components, 1, count)
 
     # 1. Centre and scale.
-    X, mean, sd = centre_columns(values, w, ddof)
+    X, centres, scales, sd = standardise(values, center=center, scale=scale, weights=w, ddof=ddof)
     if scale and not sd.all():
         raise ValueError(
             f"Column {inputs.listed(variables[sd == 0])} is constant, so it cannot be scaled. "
             "Drop it, or use scale=False."
         )
-    if not center:
-        X[:] = values
     if not (sd.any() if center else values.any()):
         raise ValueError("Every column is constant, so there is no variance to analyse.")
-    if scale:
-        X /= sd
-    if w is not None:
-        X *= np.sqrt(w)[:, None]
 
     # 2. X = UDVᵀ. The columns of V are the loadings, and d² / (n − 1) are the variances.
     squares, V = decompose(X, count)
@@ -82,8 +76,8 @@ def fit(
         centred=bool(center),
         scaled=bool(scale),
         ddof=ddof,
-        center=pd.Series(mean if center else np.zeros(p), variables),
-        scale=pd.Series(sd if scale else np.ones(p), variables),
+        center=pd.Series(centres, variables),
+        scale=pd.Series(scales, variables),
         all_variances=pd.Series(squares / divisor(n, w, ddof), components),
         loadings=pd.DataFrame(V[:, kept], variables, components[kept], copy=False),
     )
@@ -115,10 +109,15 @@ class PCA:
         return self.variances / self.all_variances.sum()
 
     @property
+    def rank(self) -> int:
+        """The number of components, kept or not, that have any variance."""
+        variances = self.all_variances.to_numpy()
+        return int((variances > EMPTY * variances[0]).sum())
+
+    @property
     def standardised(self) -> pd.DataFrame:
         """X: the table as the analysis saw it, centred and scaled as chosen."""
-        X = self._standardise(self.table)
-        return pd.DataFrame(X, self.table.index, self.table.columns, copy=False)
+        return (self.table - self.center) / self.scale
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -128,15 +127,14 @@ class PCA:
     @property
     def correlations(self) -> pd.DataFrame:
         """The correlation of each variable with each component's scores; NaN if it is constant."""
-        w = None if self.weights is None else self.weights.to_numpy()
-        X, _, sd_x = centre_columns(self.table.to_numpy(), w, self.ddof)
-        if self.centred:
-            products = self.loadings * np.sqrt(self.variances)
-            return products.mul(ratio(self.scale.to_numpy(), sd_x), axis=0)
-        Z, _, sd_z = centre_columns(self.scores.to_numpy(), w, self.ddof)
-        covariances = X.T @ (Z if w is None else Z * w[:, None]) / divisor(len(X), w, self.ddof)
-        correlations = ratio(covariances, np.outer(sd_x, sd_z))
-        return pd.DataFrame(correlations, self.loadings.index, self.loadings.columns)
+        r = correlate(self.table.to_numpy(), self.scores.to_numpy(), self.row_weights)
+        r[:, self.rank :] *= 0  # the scores of an empty component are rounding error
+        return pd.DataFrame(r, self.loadings.index, self.loadings.columns)
+
+    @property
+    def row_weights(self) -> Array | None:
+        """The survey weights as an array, if there are any."""
+        return None if self.weights is None else self.weights.to_numpy()
 
     def transform(self, new: Table) -> pd.DataFrame:
         """Score new rows, using the stored centre and scale. Columns are matched by name.
@@ -170,13 +168,22 @@ class PCA:
         }
         return pd.DataFrame(rows).T
 
-    def _standardise(self, numbers: pd.DataFrame) -> Array:
-        X = numbers.to_numpy() - self.center.to_numpy()
-        X /= self.scale.to_numpy()
-        return X
+    def position(self, component: str) -> int:
+        """Give a component's place, counting from 0, or refuse a name that this fit lacks."""
+        inputs.check_choice("component", component, self.loadings.columns)
+        return int(self.loadings.columns.get_loc(component))
+
+    def check_spread(self, k: int) -> None:
+        """Refuse to go on if any of the first k components has no variance."""
+        if k > self.rank:
+            raise ValueError(
+                f"PC{k} has no variance, as some columns are constant or are sums of others. "
+                f"Go no further than PC{self.rank}."
+            )
 
     def _project(self, numbers: pd.DataFrame) -> pd.DataFrame:
-        Z = self._standardise(numbers) @ self.loadings.to_numpy()
+        center, scale = self.center.to_numpy(), self.scale.to_numpy()
+        Z = project(numbers.to_numpy(), center, scale, self.loadings.to_numpy())
         return pd.DataFrame(Z, numbers.index, self.loadings.columns, copy=False)
 
     def __repr__(self) -> str:

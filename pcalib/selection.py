@@ -1,0 +1,117 @@
+"""A component in few variables: forward stepwise regression, and its rivals."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from pcalib import inputs
+from pcalib.decomposition import ratio
+from pcalib.inputs import Array
+from pcalib.moments import effective_rows
+from pcalib.pca import PCA
+from pcalib.progress import progress
+from pcalib.sweeping import enter_variables, unit_columns
+
+
+def stepwise(pca: PCA, component: str = "PC1", steps: int | None = None) -> pd.DataFrame:
+    """Regress a component's scores on the variables, adding at each step the one that helps most.
+
+    `bic` is n ln(1 − R²) + (k + 1) ln n for k variables; lower is better. A component is an exact
+    sum of its variables, so R² always ends at 1, and `bic` at −∞.
+
+    >>> from pcalib import fit, load
+    >>> pca = fit(load("food_groups"), scale=True)
+    >>> stepwise(pca, "PC1", steps=2)["r2"].round(2).to_dict()
+    {'carbohydrates': 0.73, 'magnesium': 0.93}
+    """
+    if steps is not None:
+        inputs.check_count("steps", steps, 1, pca.table.shape[1])
+    X, Y = unit_columns(pca, [component])
+    order, unexplained = enter_variables(X, Y[:, 0], steps or len(pca.all_variances))
+    n, k = effective_rows(len(pca.table), pca.row_weights), np.arange(1, len(order) + 1)
+    with np.errstate(divide="ignore"):
+        bic = n * np.log(unexplained) + (k + 1) * np.log(n)
+    columns = {
+        "r2": 1 - unexplained,
+        "gain": np.diff(1 - unexplained, prepend=0),
+        "adjusted_r2": 1 - ratio(unexplained * (n - 1), n - k - 1),
+        "bic": bic,
+    }
+    return pd.DataFrame(columns, pca.table.columns[order].to_flat_index().rename("variable"))
+
+
+def rankings(pca: PCA, component: str = "PC1") -> pd.DataFrame:
+    """Set stepwise regression beside the habit of reading off the k largest loadings.
+
+    `squared_loadings` is their running sum, which is not an R². `loading_r2` is the fair rival:
+    the R² of a regression on those same k variables.
+
+    >>> from pcalib import fit, load
+    >>> first = rankings(fit(load("food_groups"), scale=True), "PC1").loc[1]
+    >>> first[["stepwise_r2", "squared_loadings", "loading_r2"]].astype(float).round(2).tolist()
+    [0.73, 0.21, 0.73]
+    """
+    X, Y = unit_columns(pca, [component])
+    return _rankings(pca, component, X, Y[:, 0])
+
+
+def stepwise_criteria(
+    pca: PCA, components: Sequence[str] | None = None, threshold: float = 0.8
+) -> pd.DataFrame:
+    """Judge how well few variables stand for each component; by default, all that have variance.
+
+    - `efficiency`: the R² of the first variable.
+    - `efficacy`: the mean, over k, of stepwise R² minus the cumulative squared loadings.
+    - `fair_efficacy`: the same against a regression on the top-loading variables.
+    - `sparsity`: the number of variables that it takes to reach an R² of `threshold`.
+
+    >>> from pcalib import fit, load
+    >>> stepwise_criteria(fit(load("food_groups"), scale=True), ["PC1"]).round(2)
+         efficiency  efficacy  fair_efficacy  sparsity
+    PC1        0.73      0.21           0.01         2
+    """
+    inputs.check_share("threshold", threshold)
+    everything = pca.variances.index[: pca.rank]
+    names = list(everything) if components is None else inputs.as_list(components)
+    X, Y = unit_columns(pca, names)
+    rows = []
+    for j in progress(range(len(names)), "Selecting variables"):
+        ranked = _rankings(pca, names[j], X, Y[:, j])
+        r2 = ranked["stepwise_r2"]
+        rows.append(
+            {
+                "efficiency": r2[1],
+                "efficacy": (r2 - ranked["squared_loadings"]).mean(),
+                "fair_efficacy": (r2 - ranked["loading_r2"]).mean(),
+                "sparsity": (r2 >= threshold - 1e-12).idxmax(),
+            }
+        )
+    return pd.DataFrame(rows, names)
+
+
+def r_squared(pca: PCA, component: str, variables: Sequence[Hashable]) -> float:
+    """Give the share of a component's variance that a regression on chosen variables explains.
+
+    >>> from pcalib import fit, load
+    >>> round(r_squared(fit(load("food_groups"), scale=True), "PC1", ["water", "fiber"]), 2)
+    0.86
+    """
+    X, Y = unit_columns(pca, [component])
+    X = X[:, inputs.positions(variables, pca.table.columns)]
+    _, unexplained = enter_variables(X, Y[:, 0], X.shape[1], range(X.shape[1]))
+    return float(1 - unexplained.min(initial=1))
+
+
+def _rankings(pca: PCA, component: str, X: Array, y: Array) -> pd.DataFrame:
+    steps, squares = len(pca.all_variances), pca.loadings[component].to_numpy() ** 2
+    by_loading = np.argsort(-squares.round(12), kind="stable")[:steps]
+    order, unexplained = enter_variables(X, y, steps)
+    columns = {
+        "stepwise_variable": pca.table.columns[order],
+        "stepwise_r2": 1 - unexplained,
+        "loading_variable": pca.table.columns[by_loading],
+        "squared_loadings": squares[by_loading].cumsum(),
+        "loading_r2": 1 - enter_variables(X[:, by_loading], y, steps, range(steps))[1],
+    }
+    return pd.DataFrame(columns, pd.RangeIndex(1, steps + 1, name="k"))

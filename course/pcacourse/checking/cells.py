@@ -1,0 +1,92 @@
+"""`check` and `hint`, as an exercise's cells call them.
+
+The command imports this module too, so NumPy, pandas and IPython load at the first call.
+"""
+
+import os
+import sys
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+from pcacourse.checking.keys import Key, QuestionError, read_visible
+from pcacourse.checking.verdicts import HINT_COLOUR, card, paragraph
+
+SOLUTIONS_VARIABLE = "PCACOURSE_SOLUTIONS"
+
+# The card says all that the error after it says, so JupyterLab need not show both.
+HIDE_ERROR = (
+    "<style>.jp-OutputArea-child:has(.pca-raises) + .jp-OutputArea-child{display:none}</style>"
+    '<span class="pca-raises"></span>'
+)
+
+_hints_shown: Counter[tuple[Path, str]] = Counter()
+
+
+class NotRight(Exception):
+    """Ends a test cell. nbgrader gives full marks to any cell that does not raise."""
+
+    def _render_traceback_(self) -> list[str]:
+        return str(self).splitlines()
+
+
+def check(question: str) -> None:
+    """Say whether your answer to a question is right, and if it is not, what may be wrong."""
+    from pcacourse.checking.collecting import collect
+    from pcacourse.checking.judging import judge
+
+    key = _key(question)
+    verdict = judge(key, collect(key.request(), sys._getframe(1).f_globals))
+    if verdict.right:
+        _show(verdict.text(), verdict.html())
+        return
+    if "NBGRADER_EXECUTION" not in os.environ:
+        footer = f'For a hint, run `hint("{question}")` in a new cell.'
+        _show(question, verdict.html(footer=footer) + HIDE_ERROR)
+    raise NotRight(verdict.text())
+
+
+def hint(question: str) -> None:
+    """Show a hint. Each call adds the next one, from a nudge to nearly the method."""
+    hints = _key(question).hints
+    _hints_shown[Path.cwd(), question] += 1
+    shown = hints[: _hints_shown[Path.cwd(), question]]
+    lines = [f"{number}. {text}" for number, text in enumerate(shown, start=1)]
+    if len(shown) < len(hints):
+        lines.append("Try that first. Run this cell again for the next hint.")
+    heading = f"Hint {len(shown)} of {len(hints)}"
+    _show(
+        "\n".join([f"{heading}: {question}", *lines]),
+        card(heading, question, "".join(map(paragraph, lines)), HINT_COLOUR),
+    )
+
+
+def _show(text: str, markup: str) -> None:
+    from IPython.display import display
+
+    display({"text/plain": text, "text/html": markup}, raw=True)
+
+
+def _key(question: str) -> Key:
+    try:
+        visible = read_visible(Path.cwd())
+        marking = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+        keys = _all_keys(visible.exercise) if marking else visible.keys
+    except QuestionError as error:
+        raise NotRight(str(error)) from None
+    if not isinstance(question, str) or question not in keys:
+        names = ", ".join(f'"{name}"' for name in keys)
+        raise NotRight(f"Give the name of one of this exercise's questions, in quotes: {names}.")
+    return keys[question]
+
+
+@cache
+def _all_keys(exercise: str) -> dict[str, Key]:
+    from pcacourse.checking.loading import load_keys
+
+    if SOLUTIONS_VARIABLE not in os.environ:
+        raise QuestionError(
+            f"{SOLUTIONS_VARIABLE} is not set, so the unseen inputs cannot be found. "
+            "Run nbgrader with the course's nbgrader_config.py."
+        )
+    return load_keys(Path(os.environ[SOLUTIONS_VARIABLE]) / exercise)

@@ -1,0 +1,169 @@
+"""From what was collected to a verdict. Nothing here runs a student's code or trusts its JSON."""
+
+import re
+import warnings
+from typing import Any
+
+import numpy as np
+
+from pcacourse.checking.collecting import MAX_PRINTED
+from pcacourse.checking.comparing import MIXED_SIGNS, Differs, compare, describe, listed, plain
+from pcacourse.checking.encoding import MAX_ENTRIES, decode
+from pcacourse.checking.keys import Key
+from pcacourse.checking.properties import holds
+from pcacourse.checking.verdicts import Verdict
+from pcacourse.checking.vocabulary import Mistake
+
+IGNORES_INPUT = Mistake(
+    "ignores_input",
+    "The function gives the same result whatever it is called with. It should work from its own "
+    "arguments, not from a variable defined elsewhere in the notebook or from typed-in numbers.",
+)
+UNSEEN = (
+    "The function works on the examples that `check` uses in your notebook, but not on other "
+    "inputs of the same kind. Does it rely on their size, their names or their values?"
+)
+CHANGED_INPUT = (
+    "One thing to mend: your function changes the data it is given, which will surprise whoever "
+    "calls it. Work on a copy (`x = x - m` makes one; `x -= m` does not)."
+)
+
+Case = dict[str, Any]
+
+
+def judge(key: Key, collected: Any) -> Verdict:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _judge(key, collected)
+    except Exception:
+        # Whatever a student's process sent must cost that question, and nothing else.
+        return Verdict(key.name, "wrong", "The answer is in a form that cannot be read.")
+
+
+def _judge(key: Key, collected: Any) -> Verdict:
+    if collected is None or "missing" in collected:
+        name = next((v for v in key.variables if collected == {"missing": v}), key.variables[0])
+        todo = f"Define `{name}`" if key.is_function else f"Give `{name}` a value"
+        return Verdict(key.name, "not_attempted", f"{todo} in the cell above, and run that cell.")
+    if "not_a_function" in collected:
+        message = f"`{key.name}` should be a function. Has a later line reused its name?"
+        return Verdict(key.name, "wrong", message)
+
+    results = list(zip(key.cases, collected["results"], strict=True))
+    if results[0][1].get("error") == "NotImplementedError":
+        message = "Replace the `raise NotImplementedError` line with your code, and run its cell."
+        return Verdict(key.name, "not_attempted", message)
+
+    for case, result in results:
+        if reason := _fault(key, case, result):
+            reason = _named_mistake(key, results) or reason
+            detail = _detail(result) if case["visible"] else ""
+            if isinstance(reason, Mistake):
+                return Verdict(
+                    key.name, "mistake", reason.message, reason.id, reason.lesson, detail
+                )
+            message = _called_with(case) + reason if case["visible"] else UNSEEN
+            return Verdict(key.name, "wrong", message, detail=detail)
+
+    changed = any(result.get("changed_input") for _, result in results)
+    return Verdict(key.name, "right", f"{key.remark} {CHANGED_INPUT if changed else ''}".strip())
+
+
+def _fault(key: Key, case: Case, result: dict[str, Any]) -> str | Mistake | None:
+    if "error" in result:
+        return "It stopped with an error."
+    if "too_large" in result:
+        return f"The answer is far too large: the limit is {MAX_ENTRIES:,} entries."
+    if result["value"] is None:
+        return "It returned nothing. Does it end with a `return`?"
+    answer = decode(result["value"])
+    if key.options:
+        return _choice_fault(key, case, answer)
+    if case["must"]:
+        return _property_fault(key, case, answer)
+    reasons = []
+    for right in case["right"]:
+        reasons.append(_difference(key, answer, right))
+        if reasons[-1] is None:
+            return None
+    return next((reason for reason in reasons if isinstance(reason, Mistake)), reasons[0])
+
+
+def _difference(key: Key, answer: Any, encoded: Any) -> str | Mistake | None:
+    try:
+        compare(answer, decode(encoded), key.signs, key.tolerance)
+    except Differs as differs:
+        return differs.reason
+    return None
+
+
+def _choice_fault(key: Key, case: Case, answer: Any) -> str | Mistake | None:
+    if isinstance(answer, str):
+        answer = [answer] if plain(answer) in key.options else re.split(r",|\band\b", answer)
+    chosen = set(map(plain, answer if isinstance(answer, set) else np.ravel(answer).tolist()))
+    right = decode(case["right"][0])
+    wanted = set(map(plain, right if isinstance(right, set) else [right]))
+    if not chosen or not chosen <= set(key.options):
+        return f"The options are {listed(key.options, most=26)}."
+    if len(chosen) > 1 and not isinstance(right, set):
+        return "Choose one option."
+    for mistake_id, options in case["wrong"].items():
+        if chosen & set(map(plain, options)):
+            return key.mistake(mistake_id)
+    return None if chosen == wanted else "What you chose is right, but there is more to choose."
+
+
+def _property_fault(key: Key, case: Case, answer: Any) -> str | Mistake | None:
+    example = decode(case["right"][0])
+    try:
+        for must in case["must"]:
+            if not holds(must, answer, example):
+                return key.mistake(must["mistake"]) if must["mistake"] else must["message"]
+    except Differs as differs:
+        return differs.reason
+    return None
+
+
+def _named_mistake(key: Key, results: list[tuple[Case, dict[str, Any]]]) -> Mistake | None:
+    """A mistake that explains every result. One that explains only some may be a coincidence."""
+    if key.options or any(result.get("value") is None for _, result in results):
+        return None
+    answers = [(case, decode(result["value"])) for case, result in results]
+    for mistake_id in key.mistakes:
+        if all(_shows(key, case, answer, mistake_id) for case, answer in answers):
+            return key.mistake(mistake_id)
+    if len(results) > 1 and len({str(result["value"]) for _, result in results}) == 1:
+        # Two small whole numbers can be equal by chance.
+        by_chance = isinstance(answers[0][1], int | str)
+        return None if by_chance else IGNORES_INPUT
+    return None
+
+
+def _shows(key: Key, case: Case, answer: Any, mistake_id: str) -> bool:
+    # Once a component is in the wrong place, its sign is too, so only sizes are compared.
+    return not case["must"] and any(
+        _difference(key, answer, wrong) in (None, MIXED_SIGNS)
+        for wrong in case["wrong"][mistake_id]
+    )
+
+
+def _called_with(case: Case) -> str:
+    if not case["arguments"]:
+        return ""
+    described = [_argument(argument) for argument in decode(case["arguments"])]
+    return f"Your function was called with {', then '.join(described)}. "
+
+
+def _argument(argument: Any) -> str:
+    if isinstance(argument, np.random.Generator):
+        return "a random generator"
+    if isinstance(argument, int | float | str):
+        return f"`{argument!r}`"
+    kind = f" ({type(argument).__name__})" if hasattr(argument, "shape") else ""
+    return describe(argument) + kind
+
+
+def _detail(result: dict[str, Any]) -> str:
+    printed = result.get("printed", "").rstrip()
+    pieces = [printed and f"It printed:\n{printed}", result.get("line"), result.get("said")]
+    return "\n".join(str(piece)[: 2 * MAX_PRINTED] for piece in pieces if piece)

@@ -1,0 +1,82 @@
+"""A question's key: everything needed to judge it, as plain JSON with no code in it."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from pcacourse.checking.vocabulary import Mistake
+
+VISIBLE_FILE = "visible.json"
+
+
+class QuestionError(Exception):
+    """An exercise's questions are faulty, or cannot be found."""
+
+
+@dataclass(frozen=True)
+class Key:
+    """One question.
+
+    A value or a choice has one case, and a function has one for each call, visible ones first.
+    A case holds `visible`, `arguments`, `right` (a list of answers), `wrong` (such a list for each
+    mistake's id) and `must` (properties, which take the place of comparing), all encoded.
+    """
+
+    name: str
+    variables: list[str]
+    hints: list[str]
+    remark: str
+    mistakes: dict[str, dict[str, Any]]
+    cases: list[dict[str, Any]]
+    signs: str | dict[str, str] | None = None
+    tolerance: float = 0.0
+    options: list[str] = field(default_factory=list)
+
+    @property
+    def is_function(self) -> bool:
+        return self.cases[0]["arguments"] is not None
+
+    def mistake(self, mistake_id: str) -> Mistake:
+        return Mistake(mistake_id, **self.mistakes[mistake_id])
+
+    def request(self) -> dict[str, Any]:
+        """What `collect` needs to know, which includes no answer."""
+        calls = [case["arguments"] for case in self.cases] if self.is_function else None
+        return {"variables": self.variables, "calls": calls}
+
+    def visible(self) -> "Key":
+        return replace(self, cases=[case for case in self.cases if case["visible"]])
+
+
+@dataclass(frozen=True)
+class Visible:
+    """The contents of an exercise's visible.json."""
+
+    exercise: str
+    keys: dict[str, Key]
+
+
+def visible_json(exercise: str, keys: dict[str, Key]) -> str:
+    """The text of visible.json, with a line to a question so that a diff names what changed."""
+    lines = ",\n".join(
+        json.dumps(asdict(key.visible()), separators=(",", ":")) for key in keys.values()
+    )
+    return f'{{"exercise":{json.dumps(exercise)},"questions":[\n{lines}\n]}}\n'
+
+
+def read_visible(folder: Path) -> Visible:
+    path = folder / VISIBLE_FILE
+    try:
+        contents = json.loads(path.read_text(encoding="utf-8-sig"))
+        keys = [Key(**question) for question in contents["questions"]]
+        return Visible(contents["exercise"], {key.name: key for key in keys})
+    except FileNotFoundError:
+        raise QuestionError(
+            f"There is no {VISIBLE_FILE} in {folder}. It comes with the exercise and holds its "
+            "checks and hints, so keep the notebook in the same folder, and run it from there."
+        ) from None
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise QuestionError(
+            f"{path} cannot be read ({error}). Replace it with a fresh copy from the course."
+        ) from None

@@ -1,0 +1,206 @@
+"""Running an exercise's questions.py, and working out each question's key."""
+
+import ast
+import importlib
+import json
+import keyword
+import sys
+import traceback
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from pcacourse.checking.comparing import plain
+from pcacourse.checking.encoding import decode, encode
+from pcacourse.checking.keys import Key, QuestionError
+from pcacourse.checking.properties import MEASURES
+from pcacourse.checking.vocabulary import (
+    Between,
+    Choice,
+    Function,
+    Mistake,
+    Must,
+    Question,
+    Value,
+    alternatives,
+)
+
+VISIBLE_CALLS = 2
+UNSEEN_CALLS = 4
+FIGURES = 9
+PACKAGE = "_pcacourse_solutions"
+
+
+def load_keys(folder: Path) -> dict[str, Key]:
+    """The keys of `solutions/NAME/`, with visible and unseen cases. The same on every run."""
+    path = folder.resolve() / "questions.py"
+    if not path.is_file():
+        raise QuestionError(f"{path} does not exist.")
+    with _blaming(path):
+        questions = list(_import(path).QUESTIONS)
+    keys: dict[str, Key] = {}
+    for question in questions:
+        with _blaming(path, getattr(question, "name", repr(question))):
+            if question.name in keys:
+                raise ValueError("another question has the same name")
+            keys[question.name] = make_key(question)
+    return keys
+
+
+def _import(path: Path) -> ModuleType:
+    """Import the solutions folder afresh as a package, so that `..common` is its own common.py."""
+    package = ModuleType(PACKAGE)
+    package.__path__ = [str(path.parent.parent)]
+    sys.modules[PACKAGE] = package
+    importlib.invalidate_caches()
+    try:
+        return importlib.import_module(f"{PACKAGE}.{path.parent.name}.questions")
+    finally:
+        for name in [name for name in sys.modules if name.startswith(PACKAGE)]:
+            del sys.modules[name]
+
+
+@contextmanager
+def _blaming(path: Path, question: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        place = f"{path}, line {lines[-1]}" if lines else str(path)
+        if question:
+            place += f', question "{question}"'
+        elif lines:
+            place += f" ({_statement(path, lines[0])})"
+        raise QuestionError(f"{place}: {type(error).__name__}: {error}") from error
+
+
+def _statement(path: Path, line: int | None) -> str:
+    """The question in whose declaration a line lies, or else the line itself."""
+    source = path.read_text(encoding="utf-8-sig")
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Call(ast.Name("Value" | "Function" | "Choice"), [ast.Constant(name), *_]):
+                if line in range(node.lineno, (node.end_lineno or 0) + 1):
+                    return f'question "{name!s}"'
+    return source.splitlines()[(line or 1) - 1].strip()
+
+
+def make_key(question: Question) -> Key:
+    if not question.name.isidentifier() or keyword.iskeyword(question.name):
+        raise ValueError("a question's name must be one that a Python variable could have")
+    if isinstance(question.hints, str) or not question.hints:
+        raise ValueError("hints must be a list of at least one sentence")
+    variables = [question.name]
+    mistakes: list[Mistake]
+    extra: dict[str, Any]
+
+    if isinstance(question, Choice):
+        by_option = {
+            option: _option_mistake(question, option, why) for option, why in question.wrong.items()
+        }
+        mistakes = list(by_option.values())
+        right = question.right if isinstance(question.right, set) else {question.right}
+        if right & by_option.keys():
+            raise ValueError("an option is both right and wrong")
+        cases = [_case(question.right, {why: option for option, why in by_option.items()})]
+        extra = {"options": sorted(map(plain, [*right, *by_option]))}
+    elif isinstance(question, Value | Function):
+        mistakes = list(question.mistakes)
+        extra = {"signs": question.signs, "tolerance": question.tolerance}
+        if isinstance(question, Function):
+            cases = [_call(question, *inputs) for inputs in _inputs(question)]
+        else:
+            cases = [_case(question.right, question.mistakes, question.must)]
+            first = alternatives(question.right)[0]
+            variables = list(first) if isinstance(first, dict) else variables
+        rules = question.signs.values() if isinstance(question.signs, dict) else [question.signs]
+        if not set(rules) <= {"columns", "rows", None}:
+            raise ValueError('signs must be "columns", "rows", or a dict of those by part')
+    else:
+        raise TypeError("a question is a Value, a Function or a Choice")
+
+    by_id = {m.id: {"message": m.message, "lesson": m.lesson} for m in mistakes}
+    if len(by_id) < len(mistakes):
+        raise ValueError("two mistakes share an id; give one of them OneOf(...) wrong answers")
+    return Key(
+        question.name, variables, list(question.hints), question.remark, by_id, cases, **extra
+    )
+
+
+def _option_mistake(question: Choice, option: Any, why: str | Mistake) -> Mistake:
+    if isinstance(why, Mistake):
+        return why
+    return Mistake(f"{question.name}_{plain(option)}", why, question.lesson)
+
+
+def _inputs(question: Function) -> Iterator[tuple[Any, bool]]:
+    for example in question.examples:
+        yield example, True
+    for call in range(VISIBLE_CALLS + UNSEEN_CALLS):
+        rng = np.random.default_rng([zlib.crc32(question.name.encode()), call])
+        yield question.inputs(rng), call < VISIBLE_CALLS
+
+
+def _call(question: Function, inputs: Any, visible: bool) -> dict[str, Any]:
+    # Everything is computed from the stored arguments, which are exactly what a student gets.
+    arguments = _stored(list(inputs) if isinstance(inputs, tuple) else [inputs])
+    case = _case(
+        question.right(*decode(arguments)),
+        {mistake: wrong(*decode(arguments)) for mistake, wrong in question.mistakes.items()},
+        question.must(*decode(arguments)) if question.must else (),
+    )
+    return case | {"visible": visible, "arguments": arguments}
+
+
+def _case(right: Any, wrong: Mapping[Mistake, Any], musts: Sequence[Must] = ()) -> dict[str, Any]:
+    return {
+        "visible": True,
+        "arguments": None,
+        "right": _each_stored(right),
+        "wrong": {mistake.id: _each_stored(answer) for mistake, answer in wrong.items()},
+        "must": [_property(must, wrong) for must in musts],
+    }
+
+
+def _property(must: Must, wrong: Mapping[Mistake, Any]) -> dict[str, Any]:
+    if must.measure not in MEASURES:
+        raise ValueError(f'"{must.measure}" is not a measure; these are: {", ".join(MEASURES)}')
+    mistake = must.otherwise if isinstance(must.otherwise, Mistake) else None
+    if mistake and mistake not in wrong:
+        raise ValueError(f'"{mistake.id}" needs an example under mistakes=')
+    bounds = must.expected
+    if not isinstance(bounds, Between):
+        bounds = Between(bounds, bounds)
+    return {
+        "measure": must.measure,
+        "part": must.part,
+        "given": _stored(must.given),
+        "between": [_stored(bounds.low), _stored(bounds.high)],
+        "mistake": mistake.id if mistake else None,
+        "message": None if mistake else must.otherwise,
+    }
+
+
+def _each_stored(answer: Any) -> list[Any]:
+    return [_stored(one) for one in alternatives(answer)]
+
+
+def _stored(value: Any) -> Any:
+    """Encoded, without the last digits, on which machines disagree."""
+
+    def refuse_others(node: dict[str, Any]) -> dict[str, Any]:
+        if "other" in node:
+            raise TypeError(f"answers and inputs must be data, not a {node['other']} object")
+        return node
+
+    return json.loads(
+        json.dumps(encode(value)),
+        parse_float=lambda text: float(f"{float(text):.{FIGURES}g}"),
+        object_hook=refuse_others,
+    )

@@ -1,0 +1,42 @@
+"""The steps that this course adds to nbgrader's own. course/nbgrader_config.py names them."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.exchange.default import ExchangeReleaseAssignment
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+from pcacourse.checking.keys import read_visible
+
+INSTRUCTOR_TAGS = {"explanation", "rubric"}
+ANSWER_SUFFIX = "_answer"
+TOP_LEVEL_STUB = re.compile(r"^# YOUR CODE HERE\nraise NotImplementedError\(\)$", re.MULTILINE)
+
+
+class StudentCopy(NbGraderPreprocessor):
+    """Drops the explanations and rubrics, and leaves blanks that do not stop Run All."""
+
+    def preprocess(
+        self, nb: NotebookNode, resources: dict[str, Any]
+    ) -> tuple[NotebookNode, dict[str, Any]]:
+        keys = read_visible(Path(resources["metadata"]["path"])).keys
+        blanks = {
+            name + ANSWER_SUFFIX: [f"{variable} = ..." for variable in key.variables]
+            for name, key in keys.items()
+            if not key.is_function
+        }
+        nb.cells = [c for c in nb.cells if not INSTRUCTOR_TAGS & set(c.metadata.get("tags", []))]
+        for cell in nb.cells:
+            blank = blanks.get(cell.metadata.get("nbgrader", {}).get("grade_id"), [])
+            cell.source = TOP_LEVEL_STUB.sub("\n".join(["# YOUR CODE HERE", *blank]), cell.source)
+        nb.metadata.pop("language_info", None)
+        return nb, resources
+
+
+class PrivateRelease(ExchangeReleaseAssignment):
+    """Stock nbgrader makes the exchange writable by everyone, each time it releases."""
+
+    def ensure_root(self) -> None:
+        Path(self.root).mkdir(mode=0o700, parents=True, exist_ok=True)

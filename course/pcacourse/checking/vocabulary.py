@@ -1,0 +1,102 @@
+"""The words in which `solutions/NAME/questions.py` is written. See docs/writing-questions.md."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Literal
+
+Signs = Literal["columns", "rows"]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A mistake with a name. The id is permanent, because class reports count by it."""
+
+    id: str
+    message: str
+    lesson: str | None = None
+
+    def saying(self, message: str) -> "Mistake":
+        """The same mistake, in words that fit one question."""
+        return replace(self, message=message)
+
+
+class OneOf:
+    """Several answers, any of which will do."""
+
+    def __init__(self, *answers: Any) -> None:
+        self.answers = [one for answer in answers for one in alternatives(answer)]
+
+
+def alternatives(answer: Any) -> list[Any]:
+    return answer.answers if isinstance(answer, OneOf) else [answer]
+
+
+@dataclass(frozen=True)
+class Between:
+    """Bounds, both included, on what a `Must` measures: numbers, or arrays of its shape."""
+
+    low: Any
+    high: Any
+
+
+@dataclass(frozen=True)
+class Must:
+    """A property of a random or open answer: one of `properties.MEASURES` has this value."""
+
+    measure: str
+    expected: Any
+    otherwise: str | Mistake
+    _: KW_ONLY
+    part: str | None = None
+    given: Any = None
+
+
+@dataclass(frozen=True)
+class Question:
+    """What every question has. Its name is the `grade_id` of its test cell."""
+
+    name: str
+    _: KW_ONLY
+    hints: Sequence[str]
+    remark: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Computed(Question):
+    """A question whose answer is computed, and so is compared with some give."""
+
+    signs: Signs | Mapping[str, Signs] | None = None
+    tolerance: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Value(Computed):
+    """The student sets the variable `name`, or, if `right` is a dict, one variable per key."""
+
+    right: Any
+    mistakes: Mapping[Mistake, Any] = field(default_factory=dict)
+    must: Sequence[Must] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(Computed):
+    """The student defines the function `name`.
+
+    `inputs(rng)` makes one tuple of arguments. `right`, `must` and each mistake are called with it.
+    `examples` are further tuples, fixed and visible.
+    """
+
+    right: Callable[..., Any]
+    inputs: Callable[..., Any]
+    examples: Sequence[Any] = ()
+    mistakes: Mapping[Mistake, Callable[..., Any]] = field(default_factory=dict)
+    must: Callable[..., Sequence[Must]] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Question):
+    """The student sets `name` to an option, or, if `right` is a set, to all that apply."""
+
+    right: str | bool | set[str]
+    wrong: Mapping[Any, str | Mistake]
+    lesson: str | None = None

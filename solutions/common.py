@@ -1,0 +1,281 @@
+"""Reference code, makers of inputs and mistakes that several exercises share.
+
+Students never get this file. Every component here has its largest loading positive, so that the
+stored answers do not depend on a machine's linear algebra library.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pcacourse.checking.vocabulary import Mistake, OneOf
+
+NO_CENTRING = Mistake(
+    "no_centring",
+    "The columns were not centred. Until each has its mean taken off, the first component points "
+    "at the middle of the cloud, not along its spread.",
+    "03_scaling",
+)
+NO_SCALING = Mistake(
+    "no_scaling",
+    "The columns were not divided by their standard deviations, so the one with the largest "
+    "numbers drowns out the others.",
+    "03_scaling",
+)
+NEEDLESS_SCALING = Mistake(
+    "needless_scaling",
+    "The columns were divided by their standard deviations. This question wants them centred "
+    "only, each still in its own units.",
+    "03_scaling",
+)
+DIVIDED_BY_VARIANCE = Mistake(
+    "divided_by_variance",
+    "Each column was divided by its variance. A variance is in squared units, so it cannot cancel "
+    "the column's unit. Which measure of spread can?",
+    "03_scaling",
+)
+WRONG_AXIS = Mistake(
+    "wrong_axis",
+    "The means or spreads were taken along each row, or over the whole table, which mixes "
+    "different variables. Each column needs its own: in NumPy, that takes `axis=0`.",
+    "03_scaling",
+)
+MIXED_DIVISORS = Mistake(
+    "mixed_divisors",
+    "This is off by the ratio of n to n − 1. The course divides by n − 1 throughout, as pandas "
+    "and `np.cov` do. `np.var` and `np.std` divide by n unless you pass `ddof=1`.",
+    "02_svd",
+)
+SINGULAR_VALUES = Mistake(
+    "singular_values_for_variances",
+    "Singular values were used as variances. A singular value is the length of a column of "
+    "scores, and a variance comes from that length squared.",
+    "02_svd",
+)
+UNSCALED_SQUARES = Mistake(
+    "squares_for_variances",
+    "These are sums of squares, which grow with the number of rows. A variance is an average: "
+    "one division is missing.",
+    "02_svd",
+)
+VT_FOR_V = Mistake(
+    "vt_for_v",
+    "A column of `Vt` was taken for a component. `np.linalg.svd` returns V transposed, so the "
+    "components are the rows of `Vt` and the columns of `V`.",
+    "02_svd",
+)
+EIGH_ASCENDING = Mistake(
+    "eigh_ascending",
+    "The components run from least variance to most, which is how `np.linalg.eigh` returns them. "
+    "PC1 is the one with the most, so reverse the values and the vectors alike.",
+    "02_svd",
+)
+EIG_UNSORTED = Mistake(
+    "eig_unsorted",
+    "The components are in the order in which `np.linalg.eig` found them, and that is not by "
+    "size. Sort the values, and put the vectors in the same order.",
+    "02_svd",
+)
+ROWS_SORTED = Mistake(
+    "rows_sorted",
+    "The rows of the eigenvector matrix were reordered, which shuffles the variables. Each "
+    "eigenvector is a column, so it is the columns that must follow their eigenvalues.",
+    "02_svd",
+)
+LOADINGS_FOR_CORRELATIONS = Mistake(
+    "loadings_for_correlations",
+    "These are the loadings. A loading is a variable's weight in a component; its correlation "
+    "with the scores also depends on how far that component spreads.",
+    "05_loadings",
+)
+SIGNED_RANKING = Mistake(
+    "ranked_with_signs",
+    "The loadings were ranked with their signs. A large negative loading matters as much as a "
+    "large positive one, and which is which is arbitrary, so rank them by size.",
+    "05_loadings",
+)
+LABEL_ANALYSED = Mistake(
+    "label_analysed",
+    "A column of labels went in with the measurements. Its numbers are only names, and the "
+    "components should not be told the groups that you hope they will find.",
+    "00_welcome",
+)
+POSITION_FOR_LABEL = Mistake(
+    "position_for_label",
+    "A row's label was confused with its position. These rows are labelled from 1, as in R, and "
+    "Python counts positions from 0: `loc`, `drop` and `idxmax` use labels, `iloc` and `argmax` "
+    "use positions.",
+)
+OUTLIER_KEPT = Mistake(
+    "outlier_kept",
+    "The outlier is still in the table. This question is about the rows that remain without it.",
+    "03_scaling",
+)
+OFF_BY_ONE = Mistake(
+    "off_by_one",
+    "The count is off by one. Positions start at 0 and counts at 1, and the component that "
+    "takes the total past the mark is one of those you keep.",
+    "04_scree",
+)
+PERCENT = Mistake(
+    "percent_for_proportion",
+    "That is a percentage. The question asks for a proportion, between 0 and 1.",
+    "04_scree",
+)
+OWN_CENTRE = Mistake(
+    "new_rows_own_centre",
+    "The new rows were standardised by their own mean or spread. A score is a place on the old "
+    "map, so it needs the mean and standard deviation of the table that was fitted.",
+    "03_scaling",
+)
+REFITTED = Mistake(
+    "new_rows_refitted",
+    "The new rows were added to the table before it was standardised or fitted, so they moved "
+    "the map they were to be placed on. Only the original rows set the centre, scale and loadings.",
+    "03_scaling",
+)
+COLUMN_ORDER = Mistake(
+    "column_order",
+    "Some values met another variable's loading. `@` pairs by position, so the new columns must "
+    "be in the fitted table's order. Beware: pandas sorts the labels when two orders differ.",
+    "03_scaling",
+)
+SIGN_AS_ERROR = Mistake(
+    "sign_taken_for_error",
+    "A component is a line, and a line has two ends. Flip all its loadings and its scores flip "
+    "too: the variance, the distances between rows and the interpretation all stay the same.",
+    "02_svd",
+)
+
+NAMES = ("width", "mass", "length", "depth", "speed", "height", "age", "price")
+
+
+def centre(X: Any) -> Any:
+    return X - X.mean(axis=0)
+
+
+def standardise(X: Any, ddof: int = 1) -> Any:
+    return centre(X) / X.std(axis=0, ddof=ddof)
+
+
+def either_divisor(compute: Callable[..., Any]) -> Callable[..., OneOf]:
+    """From a function whose last argument is `ddof`, one that allows both n − 1 and n."""
+    return lambda *arguments: OneOf(compute(*arguments, 1), compute(*arguments, 0))
+
+
+def oriented(V: np.ndarray) -> np.ndarray:
+    """Each column turned so that its largest entry, the first on a tie, is positive."""
+    largest = abs(V).round(9).argmax(axis=0)
+    return V * np.sign(V[largest, np.arange(V.shape[1])])
+
+
+def decompose(X: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The variances and V of a table just as it is given: centre or standardise it first."""
+    _, d, Vt = np.linalg.svd(np.asarray(X, dtype=float), full_matrices=False)
+    return d**2 / (len(X) - 1), oriented(Vt.T)
+
+
+def variances(X: Any) -> np.ndarray:
+    return decompose(X)[0]
+
+
+def shares(X: Any) -> np.ndarray:
+    return variances(X) / variances(X).sum()
+
+
+def loadings(X: pd.DataFrame) -> pd.DataFrame:
+    V = decompose(X)[1]
+    return pd.DataFrame(V, X.columns, [f"PC{j + 1}" for j in range(V.shape[1])])
+
+
+def enough_for(variances: Any, threshold: float) -> int:
+    """The fewest components whose share of the variance reaches the threshold."""
+    return int((np.cumsum(variances) / np.sum(variances) < threshold).sum()) + 1
+
+
+def above_mean(variances: Any, fraction: float = 1.0) -> int:
+    """Kaiser's rule, or Jolliffe's with a fraction of 0.7."""
+    return int((np.asarray(variances) > fraction * np.mean(variances)).sum())
+
+
+def every_sign(V: np.ndarray) -> Iterator[np.ndarray]:
+    """V with its columns flipped in every way, for a mistake whose result depends on the signs."""
+    for signs in itertools.product([1, -1], repeat=V.shape[1]):
+        yield V * signs
+
+
+def eig(X: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The covariance matrix's eigenvalues and eigenvectors, in the order `eig` leaves them."""
+    values, vectors = np.linalg.eig(np.cov(X, rowvar=False))
+    return values.real, oriented(vectors.real)
+
+
+def decomposition_mistakes(
+    answer: Callable[[Any, np.ndarray, np.ndarray], Any],
+) -> dict[Mistake, Callable[[Any], Any]]:
+    """The ways of going wrong between a table X and both its variances and its V.
+
+    `answer(X, variances, V)` puts those in the form that the question asks for.
+    """
+
+    def spoil(change: Callable[..., tuple[np.ndarray, np.ndarray]]) -> Callable[[Any], Any]:
+        return lambda X: answer(X, *change(*decompose(centre(X)), len(X)))
+
+    def rows_sorted(X: Any) -> OneOf:
+        values, vectors = eig(X)
+        right, V = decompose(centre(X))
+        after_eig, after_eigh = vectors[np.argsort(-values)], V[::-1, ::-1]
+        return OneOf(answer(X, right, after_eig), answer(X, right, after_eigh))
+
+    def unsorted(X: Any) -> OneOf:
+        values, vectors = eig(X)
+        return OneOf(answer(X, values, vectors), answer(X, np.sort(values)[::-1], vectors))
+
+    return {
+        NO_CENTRING: lambda X: answer(X, *decompose(X)),
+        SINGULAR_VALUES: spoil(lambda values, V, n: (np.sqrt(values * (n - 1)), V)),
+        UNSCALED_SQUARES: spoil(lambda values, V, n: (values * (n - 1), V)),
+        MIXED_DIVISORS: spoil(lambda values, V, n: (values * (n - 1) / n, V)),
+        VT_FOR_V: spoil(lambda values, V, n: (values, V.T)),
+        EIGH_ASCENDING: lambda X: OneOf(
+            spoil(lambda values, V, n: (values[::-1], V[:, ::-1]))(X),
+            spoil(lambda values, V, n: (values, V[:, ::-1]))(X),
+        ),
+        EIG_UNSORTED: unsorted,
+        ROWS_SORTED: rows_sorted,
+    }
+
+
+def made_up_table(
+    rng: np.random.Generator,
+    names: Sequence[str] = NAMES,
+    rows: tuple[int, int] = (8, 12),
+    columns: tuple[int, int] = (4, 5),
+) -> pd.DataFrame:
+    """A small table of positive, correlated columns, with rows labelled from 1.
+
+    Its size lies within the bounds, both included. It hides no mistake: its columns differ in mean
+    and spread, no two components nearly tie, and with over three `eig` leaves them unsorted.
+    """
+    while True:
+        n, p = rng.integers(*rows, endpoint=True), rng.integers(*columns, endpoint=True)
+        values = rng.normal(size=(n, p)) @ rng.normal(size=(p, p)) * rng.uniform(0.5, 3, p)
+        values += rng.uniform(2, 30, p) - values.min(axis=0)
+        X = pd.DataFrame(values.round(2), range(1, n + 1), list(names[:p]))
+        spectra = [variances(table)[: n - 1] for table in (centre(X), standardise(X))]
+        apart = all((spectrum[1:] < 0.9 * spectrum[:-1]).all() for spectrum in spectra)
+        if apart and (p <= 3 or p >= n or _is_unsorted(eig(X)[0])):
+            return X
+
+
+def _is_unsorted(values: np.ndarray) -> bool:
+    return len(set(np.sign(np.diff(values)))) == 2
+
+
+def made_up_variances(rng: np.random.Generator) -> np.ndarray:
+    """Falling variances whose mean is well away from 1, as a covariance matrix's are."""
+    p = rng.integers(6, 25)
+    return (np.sort(rng.gamma(1.2, size=p))[::-1] * rng.uniform(3, 20) + 0.01).round(3)

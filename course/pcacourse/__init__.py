@@ -1,5 +1,17 @@
 """The course: its checker, its command and its grader."""
 
+from importlib import import_module
+from typing import Any
+
 from pcacourse.checking.cells import check, hint
 
-__all__ = ["check", "hint"]
+__all__ = ["check", "hint", "progress", "solution"]
+
+# These read notebooks, so they are imported only when a cell asks for them.
+_ON_REQUEST = {"progress": "pcacourse.progress_table", "solution": "pcacourse.worked"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_REQUEST:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_ON_REQUEST[name]), name)

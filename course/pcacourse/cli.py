@@ -1,12 +1,27 @@
 """The `pca-course` command. Each subcommand imports its own work, so that `--help` is quick."""
 
+import io
+import json
 import os
+import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from pcacourse.layout import COURSE_VARIABLE, Course, CourseError, find_course
+from pcacourse.checking.keys import QuestionError
+from pcacourse.layout import (
+    CELL_SECONDS,
+    COURSE_VARIABLE,
+    SYLLABUS,
+    Course,
+    CourseError,
+    find_course,
+)
+
+if TYPE_CHECKING:
+    from pcacourse.checking.running import Marks
+    from pcacourse.progress_table import Progress
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -32,7 +47,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except CourseError as error:
+        except (CourseError, QuestionError) as error:
             raise click.ClickException(str(error)) from error
         except OSError as error:
             if error.filename is None:
@@ -47,6 +62,8 @@ class Commands(click.Group):
 @click.version_option(package_name="pca-course")
 def main() -> None:
     """A course on principal component analysis. To begin, run: pca-course start"""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A Windows pipe has no ✓.
 
 
 @main.command()
@@ -69,3 +86,100 @@ def start(folder: Path | None, no_browser: bool, port: int | None, course: Cours
     click.echo(f"Your notebooks are in {folder}\n{changes}".rstrip())
     os.environ[COURSE_VARIABLE] = str(course.root)
     serve(folder, f"/lab/tree/{CONTENTS}", port=port, browser=not no_browser)
+
+
+@main.command()
+@click.argument("notebook", type=click.Path(path_type=Path), required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=CELL_SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long one cell may run.",
+)
+@course_option
+def check(notebook: Path | None, as_json: bool, timeout: float, course: Course) -> None:
+    """Mark your own exercise, or show your progress.
+
+    NOTEBOOK is run from a fresh kernel, and is not changed. With your folder in its place, or with
+    nothing, you get a table of your progress and what to do next.
+    """
+    result: Marks | Progress
+    if notebook is None or notebook.is_dir():
+        from pcacourse.progress_table import measure
+        from pcacourse.workspace import find_workspace
+
+        result = measure(notebook or find_workspace(), course, timeout)
+    else:
+        from pcacourse.checking.running import mark_file
+
+        result = mark_file(notebook, course, timeout)
+    click.echo(json.dumps(result.to_json(), indent=2) if as_json else str(result))
+
+
+@main.command()
+@click.argument("exercise")
+@click.argument("question", required=False)
+@course_option
+def solution(exercise: str, question: str | None, course: Course) -> None:
+    """Show a question's worked solution or model answer."""
+    from pcacourse.worked import worked_solution
+
+    click.echo(worked_solution(course, exercise, question))
+
+
+@main.command()
+@click.argument("exercises", nargs=-1)
+@click.option("--check", "only_check", is_flag=True, help="Write nothing; fail if out of date.")
+@course_option
+def build(exercises: tuple[str, ...], only_check: bool, course: Course) -> None:
+    """Generate exercises/ from solutions/.
+
+    Name some EXERCISES to build only those.
+    """
+    from pcacourse import building
+
+    names = exercises or building.exercise_names(course.root)
+    if not names:
+        raise CourseError(f"{course.root} has no solutions to build from.")
+    listed = {entry.name for entry in course.syllabus}
+    for name in names:
+        if name not in listed:
+            raise CourseError(f"{name} is not listed in {course.root / SYLLABUS}.")
+    paths = (building.stale_files if only_check else building.build)(course.root, names)
+    for path in paths:
+        click.echo(f"{'Out of date:' if only_check else 'Wrote'} {path.relative_to(course.root)}")
+    if only_check and paths:
+        raise CourseError("The exercises do not match their solutions: run pca-course build.")
+    click.echo(f"Up to date: {', '.join(names)}.")
+
+
+@main.command()
+@click.argument("folder", type=FOLDER)
+@click.option(
+    "--exercise",
+    "exercises",
+    multiple=True,
+    metavar="NAME",
+    help="Include only this exercise; may be repeated. [default: all]",
+)
+@course_option
+def handout(folder: Path, exercises: tuple[str, ...], course: Course) -> None:
+    """Write the course for a class, without its solutions."""
+    from pcacourse.handout import make_handout
+
+    make_handout(course, folder, exercises)
+    click.echo(f"The handout is in {folder}. There, students run: uv run pca-course start")
+
+
+@main.command()
+@click.argument("folder", type=FOLDER)
+@course_option
+def site(folder: Path, course: Course) -> None:
+    """Write the course as a static site that reads offline."""
+    from pcacourse.site import build_site
+
+    build_site(course, folder)
+    click.echo(f"The site begins at {folder / 'index.html'}")

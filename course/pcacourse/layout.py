@@ -15,6 +15,8 @@ SYLLABUS = Path("course", "syllabus.toml")
 STATE = ".pca-course"
 # `start` sets this variable, so that the notebooks' kernels find the course that it opened.
 COURSE_VARIABLE = "PCA_COURSE"
+# How long one cell may run when a learner marks their own notebook.
+CELL_SECONDS = 30
 
 
 class CourseError(Exception):
@@ -124,6 +126,11 @@ class Course:
             for entry in self.syllabus
             if kind in (None, entry.kind) and (self.root / entry.path).is_file()
         ]
+
+    def require_exercise(self, name: str) -> None:
+        names = [entry.name for entry in self.entries("exercise")]
+        if name not in names:
+            raise CourseError(f"There is no exercise {name}: choose from {', '.join(names)}.")
 
     def student_files(self) -> list[Path]:
         """The lessons, the exercises and whatever lies beside them."""

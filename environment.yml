@@ -1,0 +1,37 @@
+# The conda route. pyproject.toml is the list of dependencies, and a test keeps this in step with it.
+name: pca-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - charset-normalizer>=3.4
+  - click>=8.1
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.10
+  - mistune>=3
+  - nbgrader>=0.9.5
+  - numpy>=2.0
+  - pandas>=2.2
+  - pillow>=10
+  - python-calamine>=0.3
+  - scipy>=1.13
+  - tqdm>=4.66
+  - xlsxwriter>=3.2
+  # For the tests.
+  - hypothesis
+  - mypy
+  - nbval
+  - pip
+  - pytest
+  - pytest-xdist
+  - ruff
+  - scikit-learn
+  - setuptools>=77
+  # The course itself, and what conda-forge does not have.
+  - pip:
+      - playwright
+      - textalloc>=1.2
+      - -e .[site]

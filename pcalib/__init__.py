@@ -10,12 +10,14 @@ from pcalib.parallel import parallel_analysis
 from pcalib.pca import PCA, fit
 from pcalib.perturbation import add_noise, stability
 from pcalib.quality import contributions, cos2
+from pcalib.reading import read_table
 from pcalib.regression import pcr
 from pcalib.resampling import bootstrap
 from pcalib.robust import robust_fit
 from pcalib.rotation import varimax, varimax_criterion
 from pcalib.rules import RULES, components_to_keep, rule_thresholds
 from pcalib.selection import r_squared, rankings, stepwise, stepwise_criteria
+from pcalib.spreadsheet import write_table
 from pcalib.validation import carry_over
 
 __all__ = [
@@ -37,6 +39,7 @@ __all__ = [
     "pcr",
     "r_squared",
     "rankings",
+    "read_table",
     "relative_importance",
     "robust_fit",
     "rule_thresholds",
@@ -45,4 +48,5 @@ __all__ = [
     "stepwise_criteria",
     "varimax",
     "varimax_criterion",
+    "write_table",
 ]

@@ -5,11 +5,9 @@ from io import BytesIO
 import matplotlib.pyplot as plt
 from IPython.core.getipython import get_ipython
 from matplotlib.figure import Figure
+from PIL import Image
 
 from pcalib.plots.style import STYLE
-
-# Picture pixels to each screen pixel: sharp on a fine screen, at two thirds the bytes of "retina".
-SHARPNESS = 1.5
 
 
 def use_style() -> None:
@@ -28,9 +26,12 @@ def use_style() -> None:
 def _picture(figure: Figure) -> tuple[bytes, dict[str, int | str]] | None:
     if not figure.axes:
         return None
-    file = BytesIO()
-    figure.savefig(file, format="png", dpi=SHARPNESS * figure.dpi, metadata={"Software": None})
-    return file.getvalue(), {"width": round(figure.bbox.width), "alt": _alt_text(figure)}
+    drawn, packed = BytesIO(), BytesIO()
+    figure.savefig(drawn, format="tiff", dpi=2 * figure.dpi, bbox_inches="tight")
+    # Twice the screen's resolution is crisp; 256 colours keep it as light as Jupyter's default.
+    picture = Image.open(drawn).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+    picture.save(packed, format="png")
+    return packed.getvalue(), {"width": picture.width // 2, "alt": _alt_text(figure)}
 
 
 def _alt_text(figure: Figure) -> str:

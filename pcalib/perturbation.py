@@ -128,7 +128,7 @@ def _check_noise(share: float) -> None:
 
 
 def _options(name: str, options: Options) -> list[bool]:
-    chosen: list[object] = np.ravel(options).tolist()
+    chosen: Sequence[object] = np.ravel(options).tolist()
     for option in chosen or [options]:
         inputs.check_choice(name, option, (True, False))
     return list(dict.fromkeys(map(bool, chosen)))

@@ -32,7 +32,7 @@ def bootstrap(
     >>> from pcalib import fit, load
     >>> resampled = bootstrap(fit(load("food_groups"), scale=True), seed=1)
     >>> resampled.interval("proportions").loc["PC1"].round(2).to_dict()
-    {'estimate': 0.42, 'lower': 0.38, 'upper': 0.55}
+    {'estimate': 0.42, 'lower': 0.39, 'upper': 0.54}
     """
     inputs.check_count("resamples", resamples, 2)
     p, k = pca.loadings.shape

@@ -64,7 +64,7 @@ def project(values: Array, center: Array, scale: Array, V: Array) -> Array:
 
 def correlate(A: Array, B: Array, weights: Array | None = None) -> Array:
     """Give Pearson's correlation of each column of A with each of B; NaN for a constant column."""
-    first, second = (standardise(M, scale=False, weights=weights).X for M in (A, B))
+    first, second = (standardise(M, scale=False, weights=weights, ddof=0).X for M in (A, B))
     lengths = np.outer(np.linalg.norm(first, axis=0), np.linalg.norm(second, axis=0))
     return np.clip(ratio(first.T @ second, lengths), -1, 1)
 

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 Table: TypeAlias = pd.DataFrame | ArrayLike
 
+LARGEST = 1e100
+
 
 def listed(names: Iterable[Any]) -> str:
     """Quote a few names for a message.
@@ -41,8 +43,9 @@ def split_table(table: Table, *, allow_missing: bool = False) -> tuple[pd.DataFr
 
     values = frame.to_numpy(dtype=float, copy=True)
     numbers = pd.DataFrame(values, frame.index, frame.columns, copy=False)
-    if not np.isfinite(values).all():
+    if not -LARGEST < values.min(initial=0) <= values.max(initial=0) < LARGEST:
         _refuse(numbers, np.isinf(values), "infinite", "Correct it; log(0) is a common cause.")
+        _refuse(numbers, abs(values) >= LARGEST, "too large to square", "Change its unit.")
         if not allow_missing:
             advice = "Drop such rows with dropna(), or fill the gaps with pcalib.fill_missing."
             _refuse(numbers, np.isnan(values), "missing", advice)

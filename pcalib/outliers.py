@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pcalib.inputs import Array, Table, check_count, check_level, matching_columns
-from pcalib.pca import PCA
+from pcalib.pca import PCA, check_fitted
 
 KINDS = ("regular", "far along", "far off", "far along and off")
 # The median absolute deviation of normal data, times this, is their standard deviation.
@@ -42,6 +42,7 @@ def outlier_distances(
     >>> found.flagged.loc["Fats and oils", "kind"]
     'far off'
     """
+    check_fitted(pca)
     check_count("k", k, 1, pca.loadings.shape[1])
     check_level(level)
     pca.check_spread(k)

@@ -126,9 +126,9 @@ class PCA:
 
     @property
     def correlations(self) -> pd.DataFrame:
-        """The correlation of each variable with each component's scores; NaN if it is constant."""
+        """The correlation of each variable with each component's scores; NaN for a constant."""
         r = correlate(self.table.to_numpy(), self.scores.to_numpy(), self.row_weights)
-        r[:, self.rank :] *= 0  # the scores of an empty component are rounding error
+        r[:, self.rank :] = np.nan  # the scores of an empty component are rounding error
         return pd.DataFrame(r, self.loadings.index, self.loadings.columns)
 
     @property
@@ -200,3 +200,9 @@ class PCA:
             *([] if self.weights is None else ["weighted"]),
         ]
         return f"PCA of {n:,} rows and {p:,} variables ({', '.join(choices)})"
+
+
+def check_fitted(pca: object) -> None:
+    """Refuse a table where its analysis is wanted."""
+    if not isinstance(pca, PCA):
+        raise ValueError(f"Pass the result of pcalib.fit(table, ...), not a {type(pca).__name__}.")

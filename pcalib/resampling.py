@@ -9,7 +9,7 @@ from pcalib.decomposition import conventional_signs, ratio
 from pcalib.inputs import Array
 from pcalib.intervals import Bootstrap
 from pcalib.matching import match, rearrange
-from pcalib.pca import PCA
+from pcalib.pca import PCA, check_fitted
 from pcalib.progress import progress
 from pcalib.reweighting import Reweighter
 
@@ -34,6 +34,7 @@ def bootstrap(
     >>> resampled.interval("proportions").loc["PC1"].round(2).to_dict()
     {'estimate': 0.42, 'lower': 0.39, 'upper': 0.54}
     """
+    check_fitted(pca)
     inputs.check_count("resamples", resamples, 2)
     p, k = pca.loadings.shape
     if resamples * p * k > MOST_LOADINGS:

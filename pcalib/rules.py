@@ -6,7 +6,7 @@ import pandas as pd
 from pcalib.hidden_cells import cross_validation_errors
 from pcalib.inputs import check_choice, check_share
 from pcalib.parallel import parallel_analysis
-from pcalib.pca import PCA
+from pcalib.pca import PCA, check_fitted
 
 THRESHOLD_RULES = ("kaiser", "jolliffe", "broken_stick", "parallel")
 RULES = (
@@ -37,6 +37,7 @@ def components_to_keep(pca: PCA, rule: str, *, threshold: float = 0.8, seed: int
     >>> components_to_keep(pca, "proportion", threshold=0.9), components_to_keep(pca, "kaiser")
     (4, 3)
     """
+    check_fitted(pca)
     check_choice("rule", rule, RULES)
     variances = pca.all_variances.to_numpy()
     if rule == "proportion":

@@ -7,7 +7,7 @@ import numpy as np
 from pcalib.decomposition import compress
 from pcalib.inputs import Array
 from pcalib.moments import standardise
-from pcalib.pca import PCA
+from pcalib.pca import PCA, check_fitted
 
 # A variable with less than this share of its variance left only repeats those already in.
 SPENT = 1e-20
@@ -18,6 +18,7 @@ def unit_columns(pca: PCA, components: Sequence[str]) -> tuple[Array, Array]:
 
     They are compressed to as few rows as leave every regression among them unchanged.
     """
+    check_fitted(pca)
     positions = [pca.position(component) for component in components]
     pca.check_spread(max(positions) + 1)
     X = standardise(pca.table.to_numpy(), scale=False, weights=pca.row_weights).X

@@ -10,12 +10,15 @@ dependencies:
   - click>=8.1
   - ipywidgets>=8.1
   - jupyterlab>=4.4
+  - latex2mathml>=3.77
   - matplotlib-base>=3.10
   - mistune>=3
   - nbgrader>=0.9.5
+  - nh3>=0.3
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=10
+  - psutil>=6
   - python-calamine>=0.3
   - scipy>=1.13
   - tqdm>=4.66
@@ -34,4 +37,4 @@ dependencies:
   - pip:
       - playwright
       - textalloc>=1.2
-      - -e .[site]
+      - -e .[cluster,site]

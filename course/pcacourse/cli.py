@@ -183,3 +183,82 @@ def site(folder: Path, course: Course) -> None:
 
     build_site(course, folder)
     click.echo(f"The site begins at {folder / 'index.html'}")
+
+
+@main.command()
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out", type=FOLDER, required=True, metavar="CLASS", help="The class folder, for the marks."
+)
+@click.option(
+    "--sheet",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A grade sheet from Canvas, Moodle or Blackboard. A copy is filled in.",
+)
+@click.option("--column", help="The sheet's column to fill. [default: the one named for it]")
+@click.option(
+    "--jobs", type=click.IntRange(1), help="How many notebooks run at once. [default: one a core]"
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Mark on this Dask cluster.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=20,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long one cell may run.",
+)
+@click.option(
+    "--no-isolation", is_flag=True, help="Let students' code read and change whatever you can."
+)
+@course_option
+def grade(**options: Any) -> None:
+    """Mark a class.
+
+    SUBMISSIONS is a folder of students' folders, nbgrader's submitted/, or a zip from Canvas,
+    Moodle or Blackboard. It is only read. Run the command again at any time: it marks what has
+    changed, and keeps the marks that you gave by hand.
+    """
+    require_posix()
+    from pcacourse.grading.grade import grade
+
+    click.echo(grade(**options))
+
+
+@main.command()
+@click.argument("folder", metavar="CLASS", type=FOLDER)
+@browser_option
+@port_option
+def review(folder: Path, no_browser: bool, port: int | None) -> None:
+    """Mark a class's written answers in Formgrader.
+
+    grades.csv, the feedback pages and any grade sheet follow the marks as you give them.
+    """
+    require_posix()
+    from pcacourse.grading.review import review
+
+    click.echo(review(folder, port=port, browser=not no_browser))
+
+
+def require_posix() -> None:
+    if os.name != "posix":
+        raise CourseError("Marking a class does not run on Windows itself. Run it under WSL.")
+
+
+@main.command("demo-class")
+@click.argument("folder", type=FOLDER)
+@click.option("--students", type=click.IntRange(1, 10_000), default=20, show_default=True)
+@click.option(
+    "--exercise",
+    "exercises",
+    multiple=True,
+    metavar="NAME",
+    help="Hand in only this exercise; may be repeated. [default: all]",
+)
+@course_option
+def demo_class(folder: Path, students: int, exercises: tuple[str, ...], course: Course) -> None:
+    """Make up submissions, to try `grade` on."""
+    from pcacourse.grading.demo import demo_class
+
+    names = ", ".join(demo_class(folder, course, students, exercises))
+    click.echo(f'Handed in: {names}\nNow run: pca-course grade "{folder}" --out class')

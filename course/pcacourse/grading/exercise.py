@@ -1,0 +1,98 @@
+"""An exercise as the marker needs it."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from pcacourse.checking.keys import Key, QuestionError
+from pcacourse.checking.loading import load_keys
+from pcacourse.checking.matching import grade_id, is_answer, is_test
+from pcacourse.checking.reading import read_notebook
+from pcacourse.grading.archives import folder_files
+from pcacourse.grading.classroom import digest_of
+from pcacourse.layout import Course, CourseError
+
+HIDDEN_TESTS = "BEGIN HIDDEN TESTS"
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """Plain data, so that it can be sent to another machine."""
+
+    name: str
+    released: NotebookNode
+    # The whole source of each plain test cell of which students see only a part.
+    hidden_tests: dict[str, str]
+    # What lies beside the released notebook.
+    files: dict[str, bytes]
+    # It changes whenever the marks might.
+    fingerprint: str
+
+    def master(self) -> NotebookNode:
+        """The released notebook with its hidden tests, which is what a gradebook holds."""
+        master = deepcopy(self.released)
+        for cell in master.cells:
+            cell.source = self.hidden_tests.get(grade_id(cell) or "", cell.source)
+        return master
+
+    def answer_cells(self) -> dict[str, list[str]]:
+        """For each marked cell, the answer that it judges: the latest run of answer cells."""
+        judged: dict[str, list[str]] = {}
+        latest: list[str] = []
+        marked = False
+        for cell in self.released.cells:
+            name = grade_id(cell) or ""
+            if is_answer(cell):
+                latest = [name] if marked else [*latest, name]
+                marked = False
+            if is_marked(cell):
+                judged[name] = [name] if is_answer(cell) else latest
+                marked = True
+        return judged
+
+
+def is_marked(cell: NotebookNode) -> bool:
+    settings = cell.metadata.get("nbgrader", {})
+    return bool(settings.get("grade") or settings.get("task"))
+
+
+def points(notebook: NotebookNode) -> dict[str | None, float]:
+    return {grade_id(c): c.metadata.nbgrader.points for c in notebook.cells if is_marked(c)}
+
+
+def contents(folder: Path) -> dict[str, bytes]:
+    return dict(sorted(("/".join(file.parts), file.read()) for file in folder_files(folder)))
+
+
+def load_exercise(course: Course, name: str) -> Exercise:
+    if not course.solution(name).is_file():
+        raise CourseError(
+            f"Marking needs {course.solution(name)}. Name the instructor's copy with --course."
+        )
+    released, solution = read_notebook(course.released(name)), read_notebook(course.solution(name))
+    if points(released) != points(solution):
+        raise CourseError(f"The questions of {name} have changed. First run: pca-course build")
+    hidden_tests = {
+        grade_id(cell) or "": cell.source
+        for cell in solution.cells
+        if is_test(cell) and HIDDEN_TESTS in cell.source
+    }
+    files, private = contents(course.exercises / name), contents(course.solutions / name)
+    del files[f"{name}.ipynb"], private[f"{name}.ipynb"]
+    shared = [path.read_bytes() for path in sorted(course.solutions.glob("*.py"))]
+    cells = [(cell.source, cell.metadata) for cell in released.cells]
+    fingerprint = digest_of(version("pca-course"), cells, hidden_tests, files, private, shared)
+    return Exercise(name, released, hidden_tests, files, fingerprint)
+
+
+def keys_of(course: Course, name: str) -> dict[str, Key]:
+    """An exercise may consist of plain test cells alone."""
+    if not (course.solutions / name / "questions.py").is_file():
+        return {}
+    try:
+        return load_keys(course.solutions / name)
+    except QuestionError as error:
+        raise CourseError(str(error)) from error

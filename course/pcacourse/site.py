@@ -46,6 +46,7 @@ SETTINGS = {
     "myst_dmath_double_inline": True,
     "myst_heading_anchors": 4,
     "myst_heading_slug_func": f"{__name__}.jupyter_anchor",
+    "myst_mathjax_classes": "math|mathjax_process|text_html",
     "mathjax3_config": {"tex": {"inlineMath": [["\\(", "\\)"], ["$", "$"]]}},
     "highlight_language": "python",
     "html_title": TITLE,

@@ -39,6 +39,14 @@ port_option = click.option(
     type=click.IntRange(0, 65535),
     help="The port to listen on, or 0 for any. [default: the first free one from 8888]",
 )
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=CELL_SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long one cell may run.",
+)
 
 
 class Commands(click.Group):
@@ -91,14 +99,7 @@ def start(folder: Path | None, no_browser: bool, port: int | None, course: Cours
 @main.command()
 @click.argument("notebook", type=click.Path(path_type=Path), required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    default=CELL_SECONDS,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long one cell may run.",
-)
+@timeout_option
 @course_option
 def check(notebook: Path | None, as_json: bool, timeout: float, course: Course) -> None:
     """Mark your own exercise, or show your progress.
@@ -200,14 +201,7 @@ def site(folder: Path, course: Course) -> None:
     "--jobs", type=click.IntRange(1), help="How many notebooks run at once. [default: one a core]"
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Mark on this Dask cluster.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    default=20,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long one cell may run.",
-)
+@timeout_option
 @click.option(
     "--no-isolation", is_flag=True, help="Let students' code read and change whatever you can."
 )

@@ -15,8 +15,8 @@ SYLLABUS = Path("course", "syllabus.toml")
 STATE = ".pca-course"
 # `start` sets this variable, so that the notebooks' kernels find the course that it opened.
 COURSE_VARIABLE = "PCA_COURSE"
-# How long one cell may run when a learner marks their own notebook.
-CELL_SECONDS = 30
+# How long one cell may run when its notebook is marked.
+CELL_SECONDS = 20
 
 
 class CourseError(Exception):

@@ -1,41 +1,76 @@
-"""The linear algebra under a fit: arrays in, arrays out."""
+"""X = UDVᵀ, by the quickest road that keeps its digits: arrays in, arrays out.
+
+The eigenvectors of the smaller of XᵀX and XXᵀ are the quick road. Squaring drowns the smallest
+components in the rounding of the largest, so the SVD takes over where they are too small.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from pcalib.inputs import Array
-from pcalib.moments import standardise
+from pcalib.moments import Scaling, blocks, cross_products, standardise, weigh
 
-# Squaring a matrix costs its small eigenvalues digits: at this ratio, nine are left.
+# An eigenvalue this small beside the first has nine digits left.
 NARROWEST_RATIO = 1e-7
 # A component this small beside the first is rounding error, as repeated columns leave.
-EMPTY = 1e-24
+EMPTY = 1e-22
 TIE = 1e-9
-# Large tables are worked through in blocks of this many cells, to spare a second copy.
-BLOCK = 2**18
 
 
-def decompose(X: Array, count: int) -> tuple[Array, Array]:
-    """Give the first `count` squared singular values of X, and V, its right singular vectors.
+def decompose(
+    values: Array,
+    count: int,
+    *,
+    scale: bool,
+    center: bool = True,
+    weights: Array | None = None,
+    ddof: int = 1,
+) -> tuple[Scaling, Array, Array]:
+    """Centre and scale the values to X. Give how, then the first `count` of d², and V's columns.
 
-    The eigenvectors of the smaller of XᵀX and XXᵀ are the quick road. The SVD is the safe one,
-    and is taken when the smallest component would drown in the rounding of the largest.
-    A wide X is overwritten.
-
-    >>> squares, V = decompose(np.array([[3.0, 0.0], [0.0, -4.0]]), 2)
-    >>> squares, abs(V)
-    (array([16.,  9.]), array([[0., 1.],
-           [1., 0.]]))
+    >>> _, squares, V = decompose(np.array([[3.0, 0.0], [0.0, -4.0]]), 2, scale=False, center=False)
+    >>> squares.tolist(), V.tolist()
+    ([16.0, 9.0], [[0.0, 1.0], [1.0, 0.0]])
     """
-    tall = X.shape[0] >= X.shape[1]
-    squares, vectors = eigen(X.T @ X if tall else X @ X.T)
-    squares, vectors = squares[:count], vectors[:, :count]
-    if squares[-1] > NARROWEST_RATIO * squares[0]:
-        V = vectors if tall else _combine_rows(X, vectors / np.sqrt(squares)).T
+    if values.shape[0] < values.shape[1]:
+        X, scaling = standardise(values, scale=scale, center=center, weights=weights, ddof=ddof)
+        squares, V = _wide(X, count)
     else:
-        _, d, Vt = np.linalg.svd(compress(X), full_matrices=False)
-        squares, V = d[:count] ** 2, Vt[:count].T
+        XtX, scaling = cross_products(
+            values, scale=scale, center=center, weights=weights, ddof=ddof
+        )
+        present = XtX.diagonal()[:, None] > 0
+        squares, V = _tall(
+            XtX,
+            count,
+            lambda V: weigh(project(values, scaling.center, scaling.scale, V * present), weights),
+        )
     V *= conventional_signs(V)
-    return squares, V
+    return scaling, squares, V
+
+
+def _tall(XtX: Array, count: int, times_X: Callable[[Array], Array]) -> tuple[Array, Array]:
+    squares, V = eigen(XtX)
+    small = squares <= NARROWEST_RATIO * squares[0]
+    if small[:count].any():
+        # Together the small components are right. The SVD of their scores tells them apart.
+        _, d, turn = np.linalg.svd(compress(times_X(V[:, small])))
+        squares[small], V[:, small] = d**2, V[:, small] @ turn.T
+    return squares[:count], V[:, :count]
+
+
+def _wide(X: Array, count: int) -> tuple[Array, Array]:
+    squares, U = eigen(X @ X.T)
+    if squares[count - 1] <= NARROWEST_RATIO * squares[0]:
+        V, d, _ = np.linalg.svd(X.T, full_matrices=False)
+        return d[:count] ** 2, V[:, :count]
+    # Vᵀ = D⁻¹UᵀX. When it is about as large as X, it takes X's place in memory.
+    mixtures = (U[:, :count] / np.sqrt(squares[:count])).T
+    Vt = X[:count] if count > len(X) / 2 else np.empty((count, X.shape[1]))
+    for columns in blocks(*X.T.shape):
+        Vt[:, columns] = mixtures @ X[:, columns]
+    return squares[:count], Vt.T
 
 
 def eigen(S: Array) -> tuple[Array, Array]:
@@ -53,38 +88,18 @@ def conventional_signs(V: Array) -> Array:
 
 def project(values: Array, center: Array, scale: Array, V: Array) -> Array:
     """Give the scores Z = XV, where X = (values − center) / scale."""
-    Z = np.empty((len(values), V.shape[1]), order="F")
-    step = max(BLOCK // values.shape[1], 64)
-    for start in range(0, len(values), step):
-        X = values[start : start + step] - center
-        X /= scale
-        np.matmul(X, V, out=Z[start : start + step])
+    n, p = values.shape
+    Z = np.zeros((n, V.shape[1]), order="F")
+    if n >= p:
+        per_unit = V / scale[:, None]
+        for rows in blocks(n, p):
+            np.matmul(values[rows] - center, per_unit, out=Z[rows])
+    else:
+        for j in blocks(p, max(n, 1)):
+            Z += (values[:, j] - center[j]) / scale[j] @ V[j]
     return Z
-
-
-def correlate(A: Array, B: Array, weights: Array | None = None) -> Array:
-    """Give Pearson's correlation of each column of A with each of B; NaN for a constant column."""
-    first, second = (standardise(M, scale=False, weights=weights, ddof=0).X for M in (A, B))
-    lengths = np.outer(np.linalg.norm(first, axis=0), np.linalg.norm(second, axis=0))
-    return np.clip(ratio(first.T @ second, lengths), -1, 1)
 
 
 def compress(X: Array) -> Array:
     """Give a matrix with the same XᵀX and no more rows than columns: the triangle of X = QR."""
     return np.asarray(np.linalg.qr(X, mode="r")) if X.shape[0] > X.shape[1] else X
-
-
-def ratio(top: Array, bottom: Array) -> Array:
-    """Divide, giving NaN and no warning where there is nothing to divide by."""
-    return top / np.where(bottom > 0, bottom, np.nan)
-
-
-def _combine_rows(X: Array, mixtures: Array) -> Array:
-    """Give mixturesᵀX, in X's own memory when it is nearly as large."""
-    count = mixtures.shape[1]
-    if count < len(X) / 2:
-        return mixtures.T @ X
-    step = max(BLOCK // len(X), 64)
-    for start in range(0, X.shape[1], step):
-        X[:count, start : start + step] = mixtures.T @ X[:, start : start + step]
-    return X[:count]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pcalib import inputs
-from pcalib.decomposition import compress, decompose
+from pcalib.decomposition import compress, eigen
 from pcalib.inputs import Array, Table
 from pcalib.moments import standardise
 from pcalib.progress import progress
@@ -52,11 +52,13 @@ def _iterate(
     values: Array, gaps: np.ndarray, k: int, scale: bool, shrink: bool, rounds: int | None
 ) -> None:
     n, p = values.shape
-    X, center, _, sd = standardise(values, scale=False)
-    sd = np.where(sd > 0, sd, 1)
+    X, (center, _, sd) = standardise(values, scale=False)
+    # Constant columns are all zeros in X, and take no part.
+    constant = sd == 0
+    noise_components = min(n - 1, p) - k if shrink else np.inf
     incomplete = gaps.any(axis=1)
     rows, holes = np.ascontiguousarray(X[incomplete]), np.flatnonzero(gaps[incomplete])
-    cells, tolerance = rows.reshape(-1), SETTLED * sd[holes % p]
+    cells, tolerance = rows.reshape(-1), SETTLED * (sd + constant)[holes % p]
     # The complete rows never change, so a few rows with the same sums of products stand for them.
     complete = n - len(rows)
     complete_mean = X[~incomplete].sum(axis=0) / max(complete, 1)
@@ -64,15 +66,9 @@ def _iterate(
 
     for _ in progress(range(MOST_ROUNDS if rounds is None else rounds), "Filling gaps"):
         mean = (rows.sum(axis=0) + complete * complete_mean) / n
-        centred = rows - mean
-        whole = np.vstack([centred, stand_ins, np.sqrt(complete) * (complete_mean - mean)])
-        squares = np.einsum("ij,ij->j", whole, whole)
-        units = np.sqrt(np.where(squares > 0, squares, 1)) if scale else np.ones(p)
-        whole /= units
-        kept, V = decompose(whole, k)
-        noise = max((squares / units**2).sum() - kept.sum(), 0) / (min(n - 1, p) - k)
-        damping = 1 - noise / np.maximum(kept, noise or 1) if shrink else 1
-        rebuilt = (centred @ (V / units[:, None]) * damping) @ (V.T * units) + mean
+        whole = np.concatenate([rows - mean, stand_ins, [complete**0.5 * (complete_mean - mean)]])
+        units = np.sqrt(np.einsum("ij,ij->j", whole, whole)) + constant if scale else 1
+        rebuilt = _rebuild(whole / units, k, noise_components)[: len(rows)] * units + mean
         guesses = rebuilt.reshape(-1)[holes]
         settled = (abs(guesses - cells[holes]) < tolerance).all()
         cells[holes] = guesses
@@ -83,3 +79,12 @@ def _iterate(
             message = f"The filled values were still moving after {MOST_ROUNDS} rounds."
             warnings.warn(f"{message} Try a smaller k, with shrink=True.", stacklevel=3)
     values[gaps] = cells[holes] + center[holes % p]
+
+
+def _rebuild(X: Array, k: int, noise_components: float) -> Array:
+    """Give X from k components, each less the variance of an average noise component."""
+    if X.shape[0] < X.shape[1]:
+        return _rebuild(X.T, k, noise_components).T
+    squares, V = eigen(X.T @ X)
+    noise = squares[k:].sum() / noise_components
+    return X @ V[:, :k] * (1 - noise / np.maximum(squares[:k], noise or 1)) @ V[:, :k].T

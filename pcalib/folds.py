@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from pcalib.decomposition import decompose
 from pcalib.inputs import Array, check_count
-from pcalib.moments import standardise
 from pcalib.pca import PCA
 from pcalib.progress import progress
 
@@ -45,11 +44,12 @@ def refits(pca: PCA, folds: int, seed: int | None) -> Iterator[Fold]:
 
     for fold in progress(range(min(folds, len(rows))), "Cross-validating"):
         held_out = fold_of_row == fold
-        X, center, scale, _ = standardise(
+        (center, scale, _), squares, V = decompose(
             values[~held_out],
+            count,
             center=pca.centred,
             scale=pca.scaled,
             weights=None if weights is None else weights[~held_out],
             ddof=pca.ddof,
         )
-        yield Fold(held_out, center, scale, *decompose(X, count))
+        yield Fold(held_out, center, scale, squares, V)

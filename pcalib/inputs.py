@@ -43,7 +43,11 @@ def split_table(table: Table, *, allow_missing: bool = False) -> tuple[pd.DataFr
 
     values = frame.to_numpy(dtype=float, copy=True)
     numbers = pd.DataFrame(values, frame.index, frame.columns, copy=False)
-    if not -LARGEST < values.min(initial=0) <= values.max(initial=0) < LARGEST:
+    # One quick sum of squares shows whether any value is missing, infinite or absurd.
+    cells = values.ravel(order="K")
+    with np.errstate(over="ignore", invalid="ignore"):
+        suspect = not cells @ cells < LARGEST**2
+    if suspect:
         _refuse(numbers, np.isinf(values), "infinite", "Correct it; log(0) is a common cause.")
         _refuse(numbers, abs(values) >= LARGEST, "too large to square", "Change its unit.")
         if not allow_missing:
@@ -57,6 +61,8 @@ def with_values(
 ) -> pd.DataFrame:
     """Put a split table back together, with other values in place of its measurements."""
     changed = pd.DataFrame(values, numbers.index, numbers.columns, copy=False)
+    if labels.columns.empty:
+        return changed
     return pd.concat([changed, labels], axis=1)[as_frame(table).columns]
 
 

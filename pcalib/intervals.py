@@ -7,9 +7,9 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from pcalib.decomposition import ratio
 from pcalib.display import as_html, as_text
 from pcalib.inputs import Array, as_list, check_choice, check_level, listed
+from pcalib.moments import ratio
 from pcalib.pca import PCA
 
 MOST_SCORES = 30_000_000

@@ -24,7 +24,7 @@ def parallel_analysis(pca: PCA, simulations: int = 200, seed: int | None = 0) ->
     check_count("simulations", simulations, 1, 1_000_000)
     rng = np.random.default_rng(seed)
     (n, p), weights = pca.table.shape, pca.row_weights
-    columns = standardise(pca.table.to_numpy(), scale=False, weights=weights, ddof=pca.ddof)
+    _, columns = standardise(pca.table.to_numpy(), scale=False, weights=weights, ddof=pca.ddof)
     sd = columns.sd / pca.scale.to_numpy()
     # What centring would have removed acts as one more row.
     offset = columns.center / pca.scale.to_numpy() * np.sqrt(n / divisor(n, weights, pca.ddof))

@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pcalib import inputs
-from pcalib.decomposition import EMPTY, correlate, decompose, project
+from pcalib.decomposition import EMPTY, decompose, project
 from pcalib.display import as_html, as_text
 from pcalib.inputs import Array, Table
-from pcalib.moments import divisor, standardise
+from pcalib.moments import correlate, divisor
 
 
 def fit(
@@ -53,20 +53,19 @@ def fit(
     if n_components is not None:
         inputs.check_count("n_components", n_components, 1, count)
 
-    # 1. Centre and scale.
-    X, centres, scales, sd = standardise(values, center=center, scale=scale, weights=w, ddof=ddof)
-    if scale and not sd.all():
+    # Centre and scale the table to X, and split it as X = UDVᵀ.
+    # The columns of V are the loadings, and d² / (n − 1) are the variances.
+    scaling, squares, V = decompose(values, count, center=center, scale=scale, weights=w, ddof=ddof)
+    variances = squares / divisor(n, w, ddof)
+
+    if scale and not scaling.sd.all():
         raise ValueError(
-            f"Column {inputs.listed(variables[sd == 0])} is constant, so it cannot be scaled. "
-            "Drop it, or use scale=False."
+            f"Column {inputs.listed(variables[scaling.sd == 0])} is constant, so it cannot be "
+            "scaled. Drop it, or use scale=False."
         )
-    if not (sd.any() if center else values.any()):
+    if not variances.any():
         raise ValueError("Every column is constant, so there is no variance to analyse.")
 
-    # 2. X = UDVᵀ. The columns of V are the loadings, and d² / (n − 1) are the variances.
-    squares, V = decompose(X, count)
-
-    # 3. Label everything.
     components = pd.Index([f"PC{j + 1}" for j in range(count)])
     kept = slice(n_components)
     return PCA(
@@ -76,9 +75,9 @@ def fit(
         centred=bool(center),
         scaled=bool(scale),
         ddof=ddof,
-        center=pd.Series(centres, variables),
-        scale=pd.Series(scales, variables),
-        all_variances=pd.Series(squares / divisor(n, w, ddof), components),
+        center=pd.Series(scaling.center, variables),
+        scale=pd.Series(scaling.scale, variables),
+        all_variances=pd.Series(variances, components),
         loadings=pd.DataFrame(V[:, kept], variables, components[kept], copy=False),
     )
 

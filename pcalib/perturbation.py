@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pcalib import inputs
-from pcalib.decomposition import correlate, decompose, project
+from pcalib.decomposition import decompose, project
 from pcalib.inputs import Array, Table
-from pcalib.moments import standardise
+from pcalib.moments import correlate, ratio
 from pcalib.pca import fit
 from pcalib.progress import progress
 
@@ -83,11 +83,17 @@ def stability(
         perturbed = {logged: np.log1p(values) if logged else values for logged in versions}
         scores = np.empty((len(raw), len(grid)))
         for cell, (c, s, logged) in enumerate(grid):
-            X, centres, scales, _ = standardise(perturbed[logged], center=c, scale=s)
-            total = np.einsum("ij,ij->", X, X) or np.nan
-            squares, V = decompose(X, j + 1)
+            (centres, scales, sd), squares, V = decompose(
+                perturbed[logged], j + 1, center=c, scale=s
+            )
+            total = (len(raw) - 1) * sd**2 + (
+                0 if c else len(raw) * perturbed[logged].mean(axis=0) ** 2
+            )
             v = V[:, j:] * (1 if V[:, j] @ baseline >= 0 else -1)
-            loadings[cell, run], proportions[cell, run] = v[:, 0], squares[j] / total
+            loadings[cell, run], proportions[cell, run] = (
+                v[:, 0],
+                ratio(squares[j], total @ scales**-2),
+            )
             scores[:, cell] = project(versions[logged].to_numpy(), centres, scales, v)[:, 0]
         agreement[:, run] = correlate(pd.DataFrame(scores).rank().to_numpy(), baseline_ranks)[:, 0]
 

@@ -5,10 +5,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pcalib import inputs
-from pcalib.decomposition import conventional_signs, ratio
+from pcalib.decomposition import conventional_signs
 from pcalib.inputs import Array
 from pcalib.intervals import Bootstrap
 from pcalib.matching import match, rearrange
+from pcalib.moments import ratio
 from pcalib.pca import PCA, check_fitted
 from pcalib.progress import progress
 from pcalib.reweighting import Reweighter

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcalib.decomposition import EMPTY, NARROWEST_RATIO, correlate, decompose, eigen, project, ratio
+from pcalib.decomposition import EMPTY, NARROWEST_RATIO, decompose, eigen, project
 from pcalib.inputs import Array
-from pcalib.moments import standardise
+from pcalib.moments import correlate, ratio
 from pcalib.pca import PCA
 
 CELLS_AT_ONCE = 2**20
@@ -97,15 +97,15 @@ class Reweighter:
 
     def _from_rows(self, w: Array, divisor: float) -> Refits:
         values, w = self.values[w > 0], w[w > 0]
-        X, center, scale, sd = standardise(
-            values, center=self.pca.centred, scale=self.pca.scaled, weights=w, ddof=0
-        )
-        if self.pca.scaled:
-            correction = np.where(sd > 0, np.sqrt(w.sum() / divisor), 1)
-            X, scale = X / correction, scale * correction
         count = len(self.pca.all_variances)
         found = max(min(len(w) - self.pca.centred, count), 1)
-        squares, V = decompose(X, found)
+        (center, scale, sd), squares, V = decompose(
+            values, found, center=self.pca.centred, scale=self.pca.scaled, weights=w, ddof=0
+        )
+        if self.pca.scaled:
+            # That scaled by standard deviations whose divisor is the total weight.
+            excess = w.sum() / divisor
+            scale, squares = scale * np.where(sd > 0, np.sqrt(excess), 1), squares / excess
         correlations = correlate(values, project(values, center, scale, V), w)
         # Repeated rows leave a wide resample with fewer components than the table has.
         absent = ((0, 0), (0, count - found))

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from pcalib import inputs
 from pcalib.decomposition import EMPTY, decompose
 from pcalib.inputs import Array, Table
-from pcalib.moments import standardise
 from pcalib.outliers import MAD_TO_SD, distances, orthogonal_cutoff, score_cutoff
 from pcalib.pca import PCA, fit
 
@@ -69,14 +68,15 @@ def _robust_z(rows: Array) -> Array:
 
 
 def _regular_rows(values: Array, kept: NDArray[np.bool_], k: int, scale: bool) -> NDArray[np.bool_]:
-    X, center, units, _ = standardise(values[kept], scale=scale)
-    squares, V = decompose(X, k)
-    if len(squares) < k or squares[-1] <= EMPTY * squares[0]:
+    if kept.sum() <= k:
+        raise ValueError(f"Too few rows are regular to find {k} components. Use a smaller k.")
+    (center, units, _), squares, V = decompose(values[kept], k, scale=scale)
+    if squares[-1] <= EMPTY * squares[0]:
         raise ValueError(
             f"Most of the rows vary in fewer than {k} directions, so a robust fit cannot find "
             f"{k} components. Use a smaller k, or drop repeated rows."
         )
-    along, off = distances((values - center) / units, V, squares / (len(X) - 1))
+    along, off = distances((values - center) / units, V, squares / (kept.sum() - 1))
     # Trimmed rows understate the spread: stretch the cut-off to put the median where it belongs.
     stretch = max(float(np.median(along)) / score_cutoff(k, 0.5), 1)
     return (along <= stretch * score_cutoff(k, LEVEL)) & (off <= orthogonal_cutoff(off, LEVEL))

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pcalib import inputs
-from pcalib.decomposition import ratio
 from pcalib.inputs import Array
-from pcalib.moments import effective_rows
+from pcalib.moments import effective_rows, ratio
 from pcalib.pca import PCA
 from pcalib.progress import progress
 from pcalib.sweeping import enter_variables, unit_columns

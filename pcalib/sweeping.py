@@ -21,7 +21,7 @@ def unit_columns(pca: PCA, components: Sequence[str]) -> tuple[Array, Array]:
     check_fitted(pca)
     positions = [pca.position(component) for component in components]
     pca.check_spread(max(positions) + 1)
-    X = standardise(pca.table.to_numpy(), scale=False, weights=pca.row_weights).X
+    X, _ = standardise(pca.table.to_numpy(), scale=False, weights=pca.row_weights)
     X = compress(X) / pca.scale.to_numpy()
     return _unit(X), _unit(X @ pca.loadings.to_numpy()[:, positions])
 

@@ -24,7 +24,8 @@ def assert_equals_refitting(table, weights=None, **choices):
         found = ~np.isnan(resampled.loadings[b, 0])
         turn = (again.loadings.to_numpy().T @ resampled.loadings[b][:, found]).round(5)
         assert (abs(turn).sum(axis=0) == 1).all()
-        assert_close(resampled.correlations[b][:, found], again.correlations @ turn, 1e-7)
+        correlations = again.correlations.iloc[:, :k] @ turn[:k]
+        assert_close(resampled.correlations[b][:, found], correlations, 1e-7)
         assert_close(resampled.scores().loc[b].loc[:, found], again.transform(table) @ turn, 1e-6)
 
 

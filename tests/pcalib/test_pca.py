@@ -10,8 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.decomposition import PCA as ScikitPCA
 
-from made_up_tables import assert_close, assert_close_up_to_sign, correlated, named, random_weights
-from pcalib import decomposition, fit
+from made_up_tables import (
+    assert_close,
+    assert_close_up_to_sign,
+    correlated,
+    named,
+    planted,
+    random_weights,
+)
+from pcalib import fit, moments
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 tables = st.builds(correlated, st.integers(4, 14), st.integers(1, 14), st.integers(0, 10_000))
@@ -61,11 +68,11 @@ def test_units_do_not_matter_when_scaled(table, center):
     assert_close(after.scores, before.scores, 1e-7)
 
 
-@pytest.mark.parametrize("shape", [(300, 7), (70, 300)])
+@pytest.mark.parametrize("shape", [(5000, 7), (12, 5000)])
 @pytest.mark.parametrize("k", [3, None])
 def test_agrees_with_scikit_learn_when_worked_in_blocks(shape, k, monkeypatch):
-    monkeypatch.setattr(decomposition, "BLOCK", 100)
-    table = correlated(*shape)
+    monkeypatch.setattr(moments, "BLOCK", 100)
+    table = planted(*shape) + 3
     pca = fit(table, scale=False, n_components=k)
     other = ScikitPCA(len(pca.variances), svd_solver="full").fit(table)
     assert_close(pca.proportions, other.explained_variance_ratio_)

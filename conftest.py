@@ -1,12 +1,25 @@
-"""Tests and docstring examples draw without a window, and leave no figure open."""
+import os
+from unittest import mock
 
 import matplotlib.pyplot as plt
 import pytest
+
+from notebooks import STRICT
 
 plt.switch_backend("agg")
 
 
 @pytest.fixture(autouse=True)
 def close_figures():
+    """Leave no figure open after a test or a docstring's example."""
     yield
     plt.close("all")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    """Start nbval's kernels with warnings as errors: pytest's own filters do not reach them."""
+    if item.path.suffix != ".ipynb":
+        return (yield)
+    with mock.patch.dict(os.environ, STRICT):
+        return (yield)

@@ -19,7 +19,6 @@ dependencies:
   - pandas>=2.2
   - pillow>=10
   - psutil>=6
-  - python-calamine>=0.3
   - scipy>=1.13
   - tqdm>=4.66
   - xlsxwriter>=3.2
@@ -36,5 +35,6 @@ dependencies:
   # The course itself, and what conda-forge does not have.
   - pip:
       - playwright
+      - python-calamine>=0.9.1
       - textalloc>=1.2
       - -e .[cluster,site]

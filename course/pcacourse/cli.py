@@ -72,6 +72,8 @@ def main() -> None:
     """A course on principal component analysis. To begin, run: pca-course start"""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A Windows pipe has no ✓.
+    # jsonschema would spend a second importing this, for a format that no notebook uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()

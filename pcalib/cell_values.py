@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import filterfalse
-from typing import Any
+from itertools import compress, filterfalse
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from pcalib.inputs import Array
 
 NO_LABEL = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"})
 # These could be real labels, but among numbers they can only be gaps.
@@ -40,14 +42,49 @@ def as_text(cell: Any) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
+class PlainNumbers(NamedTuple):
+    """A column's values, and the decimal marks under which they are right."""
+
+    values: Array
+    marks: list[str]
+
+
+def _plain_numbers(cells: list[str]) -> PlainNumbers | None:
+    """Read the commonest column, bare numbers and gaps, ten times faster than cell by cell."""
+    filled = ~np.fromiter(map(NO_NUMBER.__contains__, cells), bool, len(cells))
+    text = "|".join(["", *compress(cells, filled.tolist())])
+    mark, other = (",", ".") if "," in text else (".", ",")
+    # Other characters, and the leading zeros of codes, need a closer look.
+    if text.encode().translate(None, f"0123456789eE+-|{mark}".encode()) or re.search(
+        r"\|0\d", text
+    ):
+        return None
+    # So does a column such as 1.250, 2.500, which either mark would read.
+    if mark in text and all(map(SPELLINGS[other][0].fullmatch, compress(cells, filled))):
+        return None
+    values = np.full(len(cells), np.nan)
+    try:
+        texts = text.replace(",", ".").split("|", int(filled.sum()))[1:]
+        values[filled] = np.fromiter(map(float, texts), float, len(texts))
+    except ValueError:
+        return None
+    return PlainNumbers(values, [mark] if mark in text else list(SPELLINGS))
+
+
 class Column:
     """The cells under one name. `rows` are their row numbers in the file, for messages."""
 
     def __init__(self, name: str, cells: list[Any], rows: Sequence[int]) -> None:
-        if set(map(type, cells)) - {str, float, int}:
+        kinds = set(map(type, cells))
+        if kinds - {str, float, int}:
             cells = [cell if type(cell) in (float, int) else as_text(cell) for cell in cells]
         self.name, self.cells, self.rows = name, cells, rows
-        self.texts = {cell for cell in set(cells) if type(cell) is str} - NO_NUMBER
+        self.plain = _plain_numbers(cells) if kinds == {str} else None
+
+    @cached_property
+    def texts(self) -> set[str]:
+        """The different texts in the cells, other than gaps."""
+        return {cell for cell in set(self.cells) if type(cell) is str} - NO_NUMBER
 
     @cached_property
     def strays(self) -> dict[str, set[str]]:
@@ -60,12 +97,16 @@ class Column:
     @cached_property
     def marks(self) -> list[str]:
         """The decimal marks that read the most cells: both, if the column does not tell."""
+        if self.plain is not None:
+            return self.plain.marks
         fewest = min(map(len, self.strays.values()))
         return [mark for mark, strays in self.strays.items() if len(strays) == fewest]
 
     @cached_property
     def is_measured(self) -> bool:
         """Whether half its filled cells or more are numbers, other than codes such as 01001."""
+        if self.plain is not None:
+            return True
         if any(text[0] == "0" for text in self.texts) and all(map(str.isdigit, self.texts)):
             lengths = set(map(len, self.texts))
             if len(lengths) == 1 and lengths != {1}:
@@ -74,12 +115,22 @@ class Column:
         filled = len(self.cells) - sum(map(NO_NUMBER.__contains__, self.cells))
         return not words or 2 * sum(map(words.__contains__, self.cells)) <= filled
 
+    def has_comma(self) -> bool:
+        """Whether any cell holds a comma."""
+        return "," in "".join(map(str, self.cells))
+
     def labels(self) -> pd.Categorical:
         """Read the cells as labels."""
         return pd.Categorical([None if cell in NO_LABEL else as_text(cell) for cell in self.cells])
 
     def numbers(self, marks: Sequence[str]) -> NDArray[Any]:
         """Read the cells as numbers, refusing if `marks` leave any cell's value in doubt."""
+        plain = self.plain
+        values = plain.values if plain and marks[0] in plain.marks else self._parse(marks)
+        whole = (np.abs(values) < 2**53).all() and (values == values.round()).all()
+        return values.astype(np.int64) if whole else values
+
+    def _parse(self, marks: Sequence[str]) -> Array:
         mark = marks[0]
         if strays := self.strays[mark]:
             raise ValueError(
@@ -102,9 +153,7 @@ class Column:
         plain = "\n".join(self.texts).translate(SPELLINGS[mark][1]).split()
         known = dict.fromkeys(NO_NUMBER, np.nan)
         known.update(zip(self.texts, map(float, plain), strict=True))
-        values = np.array(list(map(known.get, self.cells, self.cells)), dtype=float)
-        whole = (np.abs(values) < 2**53).all() and (values == values.round()).all()
-        return values.astype(np.int64) if whole else values
+        return np.array(list(map(known.get, self.cells, self.cells)), dtype=float)
 
     def _locate(self, wanted: set[Any]) -> str:
         i = next(i for i, cell in enumerate(self.cells) if cell in wanted)

@@ -41,7 +41,8 @@ def text_cells(content: bytes) -> tuple[Cells, str]:
     _check_cells(text.count(separator))
     rows: list[list[str]] = []
     try:
-        rows.extend(_rows(text, separator, strict=True))
+        for row in _rows(text, separator, strict=True):
+            rows.append(list(map(str.strip, row)))
     except csv.Error:
         raise ValueError(
             f"A quotation mark in row {len(rows) + 1} of the file is not closed where its cell "
@@ -56,7 +57,7 @@ def text_cells(content: bytes) -> tuple[Cells, str]:
 
 
 def sheet_cells(content: bytes, sheet: str | None) -> Cells:
-    """Give the cells of the named sheet, or of the only visible one that holds anything."""
+    """Give the cells of the named sheet, or of the only visible one that holds numbers."""
     try:
         unpacked = sum(part.file_size for part in ZipFile(BytesIO(content)).infolist())
         if unpacked > MOST_UNPACKED_BYTES:
@@ -68,23 +69,25 @@ def sheet_cells(content: bytes, sheet: str | None) -> Cells:
         if sheet is not None:
             check_choice("sheet", sheet, book.sheet_names)
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = [book.get_sheet_by_name(name) for name in (visible if sheet is None else [sheet])]
+        wanted = visible if sheet is None else [sheet]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted]
     except (BadZipFile, CalamineError):
         raise ValueError(
             "It is not an xlsx workbook, or is damaged or locked by a password. "
             "Open it in a spreadsheet and save it afresh as xlsx or CSV."
         ) from None
-    filled = [found for found in sheets if found.height]
-    if len(filled) > 1:
-        names = [found.name for found in filled]
+    _check_cells(sum((found.total_height + 1) * (found.total_width + 1) for found in sheets))
+    grids = {found.name: found.to_python(skip_empty_area=False) for found in sheets if found.height}
+    # A sheet of notes has no numbers, and is passed over.
+    names = [name for name, rows in grids.items() if any(float in map(type, row) for row in rows)]
+    names = names or list(grids)
+    if len(names) > 1:
         raise ValueError(
             f"It has several sheets: {listed(names)}. Choose one with sheet={names[0]!r}, "
             "or save that sheet as a file of its own."
         )
-    if not filled:
-        return _grid([])
-    _check_cells((filled[0].total_height + 1) * (filled[0].total_width + 1))
-    return _grid(filled[0].to_python(skip_empty_area=False))
+    rows = grids[names[0]] if names else []
+    return _grid([[c.strip() if isinstance(c, str) else c for c in row] for row in rows])
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
@@ -103,11 +106,10 @@ def _regularity(text: str, separator: str) -> int:
 
 
 def _grid(rows: list[list[Any]]) -> Cells:
-    """Stack the rows, without spaces around their text, and pad the short ones."""
+    """Stack the rows, and pad the short ones."""
     width = max(map(len, rows), default=0)
     _check_cells(len(rows) * width)
     for row in rows:
-        row[:] = [cell.strip() if isinstance(cell, str) else cell for cell in row]
         row.extend([""] * (width - len(row)))
     return np.array(rows, dtype=object).reshape(len(rows), width)
 

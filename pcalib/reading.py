@@ -26,11 +26,11 @@ def read_table(
 ) -> pd.DataFrame:
     r"""Read a CSV, TSV or xlsx file of up to 100 MB and 10 million cells, ready for `fit`.
 
-    Titles, notes and empty rows are skipped, gaps become NaN, and text columns become categorical
-    labels. A first column of unique names, or one without a heading, is the index; otherwise rows
-    count from 1. For an upload, give the file's name and its `content`. The rest is needed only if
-    a message asks for it: the `sheet` of a workbook, the `decimal` mark, and columns to keep as
-    `labels` although they hold numbers.
+    Titles, notes and empty rows and columns are skipped. Gaps become NaN, and text columns
+    categorical labels. A first column of unique names, or one without a heading, is the index;
+    otherwise rows count from 1. For an upload, give the file's name and its `content`. The rest is
+    needed only if a message asks for it: the `sheet` of a workbook, the `decimal` mark, and columns
+    to keep as `labels` although they hold numbers.
 
     >>> read_table("upload.csv", b"Harvest\n\nfarm;oats;rye\nNorth;1,5;2\nSouth;;4\n").to_dict()
     {'oats': {'North': 1.5, 'South': nan}, 'rye': {'North': 2, 'South': 4}}
@@ -84,12 +84,15 @@ def _columns(cells: Cells) -> list[Column]:
     end = len(rows)
     while end > 1 and _is_note(cells[rows[end - 1], first:]):
         end -= 1
-    rows = rows[:end]
+    # A row of dashes under the header is a rule, or says that nothing has a unit.
+    ruled = end > 1 and set("".join(map(as_text, cells[rows[0]]))) <= set("-–—")
+    rows = rows[int(ruled) : end]
     if (last := as_text(cells[rows[-1], first])).lower().rstrip(":") in SUMMARY_ROWS:
         raise ValueError(f"Row {rows[-1] + 1}, {last!r}, sums up the others. Delete it.")
 
-    columns, numbered = [], (rows + 1).tolist()
-    for j in np.flatnonzero(filled[rows].any(axis=0) | filled[top]):
+    columns: list[Column] = []
+    numbered = (rows + 1).tolist()
+    for j in np.flatnonzero(filled[rows].any(axis=0)):
         name = " ".join(as_text(cells[top, j]).split())
         if columns and not name:
             row = rows[filled[rows, j].argmax()]
@@ -169,6 +172,6 @@ def _table(
         elif decimal is not None or len(column.marks) == 1:
             values[column.name] = column.numbers([decimal] if decimal else column.marks)
         else:
-            points = separator == "," and "," not in shown and "," not in "".join(column.texts)
+            points = separator == "," and "," not in shown and not column.has_comma()
             values[column.name] = column.numbers(["."] if points else usual)
     return pd.DataFrame(values, index)

@@ -1,7 +1,7 @@
 """Write names beside points and arrows without letting them collide."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,12 +9,12 @@ import textalloc
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
-from pcalib.decomposition import ratio
 from pcalib.inputs import Array, listed
+from pcalib.moments import ratio
 from pcalib.plots.canvas import MOST_NAMES, plain
 from pcalib.plots.style import INK, PAPER
 
-Names = bool | int | Sequence[object] | pd.Index | None
+Names: TypeAlias = bool | int | Sequence[object] | pd.Index | None
 
 TEXT_SIZE = 8
 NO_POINTS = np.empty((0, 2))

@@ -1,6 +1,7 @@
 """The course's look for a notebook's own matplotlib code."""
 
 from io import BytesIO
+from typing import Any
 
 import matplotlib.pyplot as plt
 from IPython.core.getipython import get_ipython
@@ -15,7 +16,7 @@ def use_style() -> None:
 
     The alt text is the figure's label (`figure.set_label("...")`), or else its titles and axes.
     """
-    shell = get_ipython()
+    shell: Any = get_ipython()
     if shell is not None:
         # The first figure starts the inline backend, which would put its own formatter back.
         plt.close(plt.figure())

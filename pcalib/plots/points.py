@@ -1,11 +1,12 @@
 """Draw a table's rows as dots, coloured by a class or by a number."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike, NDArray
 
@@ -13,7 +14,7 @@ from pcalib.inputs import Array, check_choice, one_per_row
 from pcalib.plots.canvas import LEGEND, plain
 from pcalib.plots.style import BLUE, GREY, INK, MARKERS, PALETTE
 
-Colour = str | ArrayLike | None
+Colour: TypeAlias = str | ArrayLike | None
 Group = tuple[str, NDArray[np.bool_], dict[str, Any]]
 
 # Grey is kept for rows without a class. Ten colours against seven markers repeat no pairing.
@@ -103,7 +104,8 @@ def draw_dots(
     title = "" if values.name is None else plain(values.name)
     if is_measured(values):
         shades = ax.scatter(
-            *points.T,
+            points[:, 0],
+            points[:, 1],
             c=values.to_numpy(dtype=float),
             s=diameter**2,
             cmap=colormaps["viridis"].with_extremes(bad=GREY),
@@ -112,11 +114,11 @@ def draw_dots(
             linewidths=0,
         )
         if key is not None:
+            opaque = ScalarMappable(shades.norm, shades.cmap)
             bar = ax.figure.colorbar(
-                shades, cax=key.inset_axes((1 + key_gap, 0, 0.03, 1)), label=title
+                opaque, cax=key.inset_axes((1 + key_gap, 0, 0.03, 1)), label=title
             )
-            bar.solids.set_alpha(1)  # type: ignore[union-attr]
-            bar.outline.set_visible(False)  # type: ignore[operator]
+            bar.ax.spines[:].set_visible(False)
         return
     groups = classes(values)
     for _, rows, look in groups:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from matplotlib import cycler
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, on white and on near-black.
 BLUE = "#2b83c6"

@@ -1,6 +1,7 @@
 """How the variance is shared out among the components."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -24,6 +25,7 @@ RULE_LOOKS = {
     "parallel": ("Parallel analysis", PINK, "-"),
     "cross_validation": ("Cross-validation", GREY, ""),
 }
+RING: dict[str, Any] = {"marker": "o", "mfc": "none", "mew": 1.4, "clip_on": False}
 
 
 def scree(
@@ -59,22 +61,26 @@ def scree(
     ax = axes_for(ax, 7.6 if kept else 6.4, 4)
     size = np.interp(len(at), [15, 60], [6, 3])
     ax.plot(at, heights, "o-", color=BLUE, ms=size, mew=0, lw=1.5, zorder=3, clip_on=False)
-    handles, labels, ringed = [], [], []
+    handles, labels = [], []
+    ringed: list[int] = []
     for rule, k in kept.items():
         name, colour, dashes = RULE_LOOKS[rule]
-        line = {"color": colour, "linewidth": 1.2, "linestyle": "" if cumulative else dashes}
+        line: dict[str, Any] = {
+            "color": colour,
+            "linewidth": 1.2,
+            "linestyle": "" if cumulative else dashes,
+        }
         if line["linestyle"]:
             ax.plot(at, rule_thresholds(pca, rule, seed=seed).iloc[: len(at)], **line)
         if cumulative and rule == "proportion":
             line["linestyle"] = "--"
             ax.axhline(threshold, **line)
-        ring = {"marker": "o", "markerfacecolor": "none", "markeredgewidth": 1.4, "clip_on": False}
         if 1 <= k <= len(at):
             # Rules that agree nest their rings.
             diameter = size + 5 + 4.5 * ringed.count(k)
-            ax.plot(k, heights[k - 1], markersize=diameter, zorder=4, **line, **ring)
+            ax.plot(k, heights[k - 1], markersize=diameter, zorder=4, **line, **RING)
             ringed.append(k)
-        handles.append(Line2D([], [], markersize=8, **line, **ring))
+        handles.append(Line2D([], [], markersize=8, **line, **RING))
         labels.append(f"{name.format(threshold=100 * threshold)}: keep {k}")
     if kept:
         place = "lower right" if cumulative else "upper right"

@@ -65,7 +65,7 @@ def pairs(table: Table, *, colour: Colour = None, axes: NDArray[Any] | None = No
             ax.spines["left"].set_visible(False)
         else:
             key = axes[0, 0] if (i, j) == (1, 0) else None
-            draw_dots(ax, X[:, [j, i]], values, size=0.7, key=key, key_gap=0.15)
+            draw_dots(ax, X[:, [j, i]], values, size=0.7, key=key, key_gap=0.3)
             note = f"r = {_signed(r[i, j])}"
             ax.text(0.98, 0.99, note, transform=ax.transAxes, ha="right", va="top", size=8)
             low, high = limits[i]

@@ -9,12 +9,12 @@ import textalloc
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
-from pcalib.inputs import Array, listed
+from pcalib.inputs import Array, listed, one_per_row
 from pcalib.moments import ratio
 from pcalib.plots.canvas import MOST_NAMES, plain
 from pcalib.plots.style import INK, PAPER
 
-Names: TypeAlias = bool | int | Sequence[object] | pd.Index | None
+Names: TypeAlias = bool | int | Sequence[object] | pd.Index | pd.Series | None
 
 TEXT_SIZE = 8
 NO_POINTS = np.empty((0, 2))
@@ -23,7 +23,7 @@ MOST_DOTS_AVOIDED = 400
 
 
 def chosen_rows(points: pd.DataFrame, names: Names, remoteness: Array) -> pd.DataFrame:
-    """Pick the rows to name: all, none, the listed ones, or a number of the most remote."""
+    """Pick the rows to name: all, none, those listed or masked, or a number of the farthest."""
     if names is None:
         has_names = not pd.api.types.is_numeric_dtype(points.index)
         names = has_names and len(points) <= MOST_NAMES
@@ -31,6 +31,8 @@ def chosen_rows(points: pd.DataFrame, names: Names, remoteness: Array) -> pd.Dat
         chosen = points if names else points.iloc[:0]
     elif isinstance(names, int | np.integer):
         chosen = points.iloc[np.argsort(-remoteness, kind="stable")[: max(names, 0)]]
+    elif isinstance(names, pd.Series) and names.dtype == bool:
+        chosen = points[one_per_row(names, points.index, "names")]
     else:
         wanted = pd.Index([names] if isinstance(names, str) else names)
         if not wanted.isin(points.index).all():

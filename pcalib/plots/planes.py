@@ -29,8 +29,8 @@ def scores(
 ) -> Axes:
     """Plot each row's scores on two components.
 
-    `colour` is a column's name, or a value for each row. `names` is True, False, a list of rows,
-    or how many of the farthest to name; by default a small table's names are all written.
+    `colour` is a column's name, or a value for each row. `names` is True, False, a list or mask
+    of rows, or how many of the farthest to name; by default a small table's are all written.
     `new` rows are scored with the stored centre and scale, and drawn as stars.
 
     >>> from pcalib import fit, load
@@ -114,8 +114,9 @@ def biplot(
 
     width, height = (8.6, 6.8) if len(named) > FEW_ARROWS else (7.2, 5.6)
     ax = axes_for(ax, width + key_width(values), height)
-    draw_dots(ax, points.to_numpy(), values, key=ax, key_gap=0.15)
-    ink = RED if values is None else INK  # red would pass for one of the classes
+    draw_dots(ax, points.to_numpy(), values, key=ax, key_gap=0.8)
+    # Red sets the arrows' names apart from the rows', but is lost in a cloud of coloured dots.
+    ink = RED if values is None or len(named) == len(points) else INK
     arrows = _draw_arrows(ax, tips * stretch, ink)
     frame_plane(ax, pca, x, y, np.vstack([points, arrows * 1.15]))
     ax.set(xlabel=prefix + ax.get_xlabel(), ylabel=prefix + ax.get_ylabel())

@@ -8,6 +8,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.lines import Line2D
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike, NDArray
 
 from pcalib.inputs import Array, check_choice, one_per_row
@@ -17,7 +18,7 @@ from pcalib.plots.style import BLUE, GREY, INK, MARKERS, PALETTE
 Colour: TypeAlias = str | ArrayLike | None
 Group = tuple[str, NDArray[np.bool_], dict[str, Any]]
 
-# Grey is kept for rows without a class. Ten colours against seven markers repeat no pairing.
+# Grey is kept for rows without a class. Past ten classes, the marker tells like colours apart.
 CLASS_COLOURS = (
     *(colour for colour in PALETTE if colour != GREY),
     INK,
@@ -66,7 +67,7 @@ def classes(values: pd.Series) -> list[Group]:
         colour: Any = CLASS_COLOURS[i % len(CLASS_COLOURS)]
         if kinds.cat.ordered:
             colour = colormaps["viridis"](0.9 * i / max(len(known) - 1, 1))
-        look = {"color": colour, "marker": MARKERS[i % len(MARKERS)]}
+        look = {"color": colour, "marker": MARKERS[(i + 3 * (i // len(MARKERS))) % len(MARKERS)]}
         groups.append((plain(name), (kinds == name).to_numpy(), look))
     rest = ~kinds.isin(shown).to_numpy()
     if rest.any():
@@ -91,9 +92,12 @@ def draw_dots(
     *,
     size: float = 1,
     key: Axes | None = None,
-    key_gap: float = 0.02,
+    key_gap: float = 0.1,
 ) -> None:
-    """Draw the dots, smaller and fainter the more they are, and explain colours beside `key`."""
+    """Draw the dots, smaller and fainter the more they are, and explain their colours.
+
+    The legend or colour bar goes `key_gap` inches to the right of the axes `key`, if any is given.
+    """
     crowd = np.log10(len(points))
     diameter = size * np.interp(crowd, [1.5, 2.5, 4, 5], [6.5, 5, 2.6, 1.5])
     alpha = np.interp(crowd, [1.5, 2.5, 4, 5], [0.95, 0.8, 0.45, 0.2])
@@ -102,6 +106,7 @@ def draw_dots(
         ax.plot(*points.T, marker="o", color=BLUE, **dots)
         return
     title = "" if values.name is None else plain(values.name)
+    gap = ScaledTranslation(key_gap, 0, ax.figure.dpi_scale_trans)
     if is_measured(values):
         shades = ax.scatter(
             points[:, 0],
@@ -116,7 +121,9 @@ def draw_dots(
         if key is not None:
             opaque = ScalarMappable(shades.norm, shades.cmap)
             bar = ax.figure.colorbar(
-                opaque, cax=key.inset_axes((1 + key_gap, 0, 0.03, 1)), label=title
+                opaque,
+                cax=key.inset_axes((1, 0, 0.03, 1), transform=key.transAxes + gap),
+                label=title,
             )
             bar.ax.spines[:].set_visible(False)
         return
@@ -134,6 +141,7 @@ def draw_dots(
             labels,
             title=title,
             handletextpad=0.1,
-            bbox_to_anchor=(1 + key_gap, 1),
+            bbox_to_anchor=(1, 1),
+            bbox_transform=key.transAxes + gap,
             **LEGEND,
         )

@@ -31,9 +31,9 @@ def mosaic(
     'PC1\\n42.4%'
     """
     check_choice("of", of, ("stepwise", "loadings"))
-    available = len(pca.proportions)
-    n_components = min(available, 5) if n_components is None else n_components
-    check_count("n_components", n_components, 1, available)
+    if n_components is None:
+        n_components = int((pca.proportions.iloc[:5] > 1e-6).sum())
+    check_count("n_components", n_components, 1, len(pca.proportions))
     widths = pca.proportions.iloc[:n_components]
     lefts = widths.cumsum() - widths
     tiles = {component: _tiles(pca, component, of) for component in widths.index}

@@ -52,7 +52,7 @@ def loadings(
 
     p, k = len(table), len(shown)
     named = p <= MOST_NAMES
-    ax = axes_for(ax, 6.4 if k == 1 else 8.2, 1 + p * (0.14 + 0.07 * k) if named else 3.8)
+    ax = axes_for(ax, 6.4 if k == 1 else 8.2, min(1 + p * (0.14 + 0.07 * k), 8) if named else 3.8)
     at = np.arange(p)
     marks: list[Any] = []
     for j, component in enumerate(shown):

@@ -32,7 +32,7 @@ def scree(
     pca: PCA,
     rules: str | Sequence[str] = (),
     *,
-    threshold: float = 0.9,
+    threshold: float = 0.8,
     cumulative: bool = False,
     n_components: int | None = None,
     seed: int = 0,

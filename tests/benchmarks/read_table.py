@@ -1,4 +1,4 @@
-"""Time read_table against pandas, which needs to be told the separator and finds no faults."""
+"""Time read_table against pandas, which must be told the layout and names no faults."""
 
 import time
 from io import BytesIO

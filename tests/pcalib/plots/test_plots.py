@@ -99,6 +99,8 @@ def test_names_can_be_chosen(foods, penguins):
     assert not names(plots.scores(foods, names=False))
     assert [name.get_text() for name in names(plots.scores(foods, names=1))] == ["Spices"]
     assert [name.get_text() for name in names(plots.scores(penguins, names=[7]))] == ["7"]
+    heaviest = penguins.table["body_mass_g"] > 6200
+    assert [name.get_text() for name in names(plots.scores(penguins, names=heaviest))] == ["170"]
 
 
 def test_each_class_gets_its_own_rows_and_gaps_are_kept(penguins):
@@ -201,6 +203,11 @@ def test_a_mosaics_areas_are_shares_of_the_variance(foods, of):
     np.testing.assert_allclose(np.sum(areas, axis=1), foods.proportions[:3])
     best = ((foods.correlations if of == "stepwise" else foods.loadings)["PC1"] ** 2).max()
     assert areas[0][0] == pytest.approx(best * foods.proportions["PC1"])
+
+
+def test_a_mosaic_leaves_out_components_without_variance(foods):
+    table = foods.table[["fat", "zinc"]].assign(twice=2 * foods.table["fat"])
+    assert len(plots.mosaic(fit(table, scale=True)).containers) == 2
 
 
 def test_pairs_and_the_heatmap_cope_with_gaps_and_constant_columns():

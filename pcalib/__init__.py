@@ -4,7 +4,6 @@ from pcalib.course_tables import load
 from pcalib.filling import fill_missing
 from pcalib.hidden_cells import cross_validation_errors
 from pcalib.importance import relative_importance
-from pcalib.intervals import Bootstrap
 from pcalib.outliers import outlier_distances
 from pcalib.parallel import parallel_analysis
 from pcalib.pca import PCA, fit
@@ -23,7 +22,6 @@ from pcalib.validation import carry_over
 __all__ = [
     "PCA",
     "RULES",
-    "Bootstrap",
     "add_noise",
     "bootstrap",
     "carry_over",

@@ -1,7 +1,6 @@
 """Fit a principal component analysis, and read its results as labelled tables."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -118,7 +117,7 @@ class PCA:
         """X: the table as the analysis saw it, centred and scaled as chosen."""
         return (self.table - self.center) / self.scale
 
-    @cached_property
+    @property
     def scores(self) -> pd.DataFrame:
         """Z = XV: where each row lies along each component."""
         return self._project(self.table)

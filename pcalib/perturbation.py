@@ -83,16 +83,14 @@ def stability(
         perturbed = {logged: np.log1p(values) if logged else values for logged in versions}
         scores = np.empty((len(raw), len(grid)))
         for cell, (c, s, logged) in enumerate(grid):
-            (centres, scales, sd), squares, V = decompose(
-                perturbed[logged], j + 1, center=c, scale=s
+            count = len(fits[cell].variances)
+            (centres, scales, _), squares, V = decompose(
+                perturbed[logged], count, center=c, scale=s
             )
-            total = (len(raw) - 1) * sd**2 + (
-                0 if c else len(raw) * perturbed[logged].mean(axis=0) ** 2
-            )
-            v = V[:, j:] * (1 if V[:, j] @ baseline >= 0 else -1)
+            v = V[:, [j]] * (1 if V[:, j] @ baseline >= 0 else -1)
             loadings[cell, run], proportions[cell, run] = (
                 v[:, 0],
-                ratio(squares[j], total @ scales**-2),
+                ratio(squares[j], squares.sum()),
             )
             scores[:, cell] = project(versions[logged].to_numpy(), centres, scales, v)[:, 0]
         agreement[:, run] = correlate(pd.DataFrame(scores).rank().to_numpy(), baseline_ranks)[:, 0]

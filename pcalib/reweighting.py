@@ -49,7 +49,6 @@ class Reweighter:
             self.pairs = np.triu_indices(p)
             if n * len(self.pairs[0]) <= MOST_PRODUCTS:
                 self.products = self.X[:, self.pairs[0]] * self.X[:, self.pairs[1]]
-                self.batch = max(self.batch, 16)
 
     def refit(self, counts: Array) -> Refits:
         """Refit once for each row of counts."""

@@ -152,6 +152,13 @@ def test_the_fit_and_its_input_leave_each_other_alone(shape):
     assert_close(pca.reconstruct(3), original)
 
 
+def test_adding_a_column_to_the_scores_leaves_the_fit_alone():
+    pca = fit(correlated(), scale=True)
+    scores = pca.scores
+    scores.insert(0, "name", "a")
+    assert_close(pca.reconstruct(5), pca.table)
+
+
 def test_labels_ride_along():
     table = correlated().assign(kind=pd.Categorical(["a", "b", None, "b"] * 10))
     pca = fit(table, scale=True)

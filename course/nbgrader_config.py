@@ -1,4 +1,4 @@
-"""Stock nbgrader, pointed at this course: `nbgrader COMMAND --config course/nbgrader_config.py`."""
+"""Stock nbgrader, pointed at this course: `JUPYTER_CONFIG_PATH=course nbgrader COMMAND`."""
 
 import os
 from pathlib import Path

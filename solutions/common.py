@@ -43,6 +43,11 @@ WRONG_AXIS = Mistake(
     "different variables. Each column needs its own: in NumPy, that takes `axis=0`.",
     "03_scaling",
 )
+MISSING_BRACKETS = Mistake(
+    "missing_brackets",
+    "Only the means were divided by the standard deviations. Python divides before it subtracts, "
+    "so the subtraction needs brackets round it.",
+)
 MIXED_DIVISORS = Mistake(
     "mixed_divisors",
     "This is off by the ratio of n to n − 1. The course divides by n − 1 throughout, as pandas "
@@ -59,6 +64,12 @@ UNSCALED_SQUARES = Mistake(
     "squares_for_variances",
     "These are sums of squares, which grow with the number of rows. A variance is an average: "
     "one division is missing.",
+    "02_svd",
+)
+SHARES_FOR_VARIANCES = Mistake(
+    "shares_for_variances",
+    "These are shares of the total, which add up to 1. The question asks for the variances "
+    "themselves.",
     "02_svd",
 )
 VT_FOR_V = Mistake(
@@ -227,8 +238,13 @@ def decomposition_mistakes(
     def rows_sorted(X: Any) -> OneOf:
         values, vectors = eig(X)
         right, V = decompose(centre(X))
-        after_eig, after_eigh = vectors[np.argsort(-values)], V[::-1, ::-1]
-        return OneOf(answer(X, right, after_eig), answer(X, right, after_eigh))
+        shuffled = [vectors[np.argsort(-values)], V[::-1, ::-1], V[::-1]]
+        return OneOf(*(answer(X, right, wrong) for wrong in shuffled))
+
+    def singular_values(X: Any) -> OneOf:
+        values, V = decompose(centre(X))
+        d = np.sqrt(values * (len(X) - 1))
+        return OneOf(answer(X, d, V), answer(X, d / (len(X) - 1), V))
 
     def unsorted(X: Any) -> OneOf:
         values, vectors = eig(X)
@@ -236,9 +252,10 @@ def decomposition_mistakes(
 
     return {
         NO_CENTRING: lambda X: answer(X, *decompose(X)),
-        SINGULAR_VALUES: spoil(lambda values, V, n: (np.sqrt(values * (n - 1)), V)),
+        SINGULAR_VALUES: singular_values,
         UNSCALED_SQUARES: spoil(lambda values, V, n: (values * (n - 1), V)),
         MIXED_DIVISORS: spoil(lambda values, V, n: (values * (n - 1) / n, V)),
+        SHARES_FOR_VARIANCES: spoil(lambda values, V, n: (values / values.sum(), V)),
         VT_FOR_V: spoil(lambda values, V, n: (values, V.T)),
         EIGH_ASCENDING: lambda X: OneOf(
             spoil(lambda values, V, n: (values[::-1], V[:, ::-1]))(X),

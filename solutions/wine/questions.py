@@ -24,9 +24,9 @@ from ..common import (
 wine = load("wine")
 outlier = wine["flavanoids"].idxmax()
 everyone = wine.drop(columns="cultivar")
-X = everyone.drop(outlier)
-X_std = standardise(X)
-with_label = wine.drop(outlier).astype(float)
+kept = everyone.drop(outlier)
+X = standardise(kept)
+with_label = wine.astype(float)
 wrong_row_dropped = everyone.drop(everyone.index[outlier])
 bottle = pd.Series([12, 4, 3, 25, 100, 2, 1, 0.4, 2, 4, 1, 2, 600], X.columns)
 
@@ -136,7 +136,7 @@ def bottle_on_pc1(table: pd.DataFrame, ddof: int) -> float:
     return placed(bottle, table, ddof) @ loadings(standardise(table))["PC1"]
 
 
-V = decompose(X_std)[1]
+V = decompose(X)[1]
 
 QUESTIONS = [
     Value(
@@ -180,23 +180,23 @@ QUESTIONS = [
         },
         hints=[
             "There are three steps: centre, decompose, and turn what comes out into variances.",
-            "`U, d, Vt = np.linalg.svd(centred, full_matrices=False)` gives the singular values "
+            "`U, d, Vt = np.linalg.svd(X, full_matrices=False)` gives the singular values "
             "`d`, largest first, and the components as the rows of `Vt`.",
             "A component's variance is its singular value squared, over n − 1. `V` is `Vt` turned.",
         ],
     ),
     Value(
         "unscaled",
-        right=OneOf(unscaled(centre(X)), unscaled(centre(everyone))),
+        right=OneOf(unscaled(centre(kept)), unscaled(centre(everyone))),
         mistakes={
-            common.PERCENT: unscaled(centre(X), factor=100),
-            common.NEEDLESS_SCALING: unscaled(X_std),
-            VARIANCES_FOR_SHARES: unscaled(centre(X), factor=X.var().sum()),
+            common.PERCENT: unscaled(centre(kept), factor=100),
+            common.NEEDLESS_SCALING: unscaled(X),
+            VARIANCES_FOR_SHARES: unscaled(centre(kept), factor=kept.var().sum()),
         },
         remark="One component holds nearly everything. Is that good news?",
         hints=[
-            "Start with `variances, V = components(X)`. A share is a part over the whole.",
-            "PC1's loadings are `V[:, 0]`, in the order of `X.columns`. Which is largest in size?",
+            "Start with `variances, V = components(kept)`. A share is a part over the whole.",
+            "PC1's loadings are `V[:, 0]`, in the order of `kept.columns`. Which is the largest?",
         ],
     ),
     Choice(
@@ -228,6 +228,7 @@ QUESTIONS = [
                 "The columns have the right spread, but their means are not 0. Centre them too."
             ): either_divisor(lambda X, ddof: X / X.std(ddof=ddof)),
             common.NO_SCALING: centre,
+            common.MISSING_BRACKETS: lambda X: X - X.mean() / X.std(),
             common.DIVIDED_BY_VARIANCE: either_divisor(
                 lambda X, ddof: centre(X) / X.var(ddof=ddof)
             ),
@@ -247,21 +248,25 @@ QUESTIONS = [
     ),
     Value(
         "pc1_share",
-        right=shares(X_std)[0],
+        right=shares(X)[0],
         mistakes={
-            common.PERCENT: 100 * shares(X_std)[0],
-            common.NO_SCALING: shares(centre(X))[0],
+            common.PERCENT: 100 * shares(X)[0],
+            common.NO_SCALING: shares(centre(kept))[0],
             common.OUTLIER_KEPT: shares(standardise(everyone))[0],
             common.POSITION_FOR_LABEL: shares(standardise(wrong_row_dropped))[0],
-            common.LABEL_ANALYSED: shares(standardise(with_label))[0],
-            common.SINGULAR_VALUES: shares(X_std)[0] ** 0.5 / np.sqrt(shares(X_std)).sum(),
-            common.EIGH_ASCENDING: shares(X_std)[-1],
-            VARIANCES_FOR_SHARES: either_divisor(lambda ddof: variances(standardise(X, ddof))[0])(),
+            common.LABEL_ANALYSED: OneOf(
+                shares(standardise(with_label.drop(outlier)))[0], shares(standardise(with_label))[0]
+            ),
+            common.SINGULAR_VALUES: shares(X)[0] ** 0.5 / np.sqrt(shares(X)).sum(),
+            common.EIGH_ASCENDING: shares(X)[-1],
+            VARIANCES_FOR_SHARES: either_divisor(
+                lambda ddof: variances(standardise(kept, ddof))[0]
+            )(),
         },
         remark="Far less than before, and far more informative.",
         hints=[
             "Your two functions fit together: one prepares the table, the other decomposes it.",
-            "After `variances, V = components(standardise(X))`, divide the first by the total.",
+            "PC1's variance is `variances[0]`. Divide it by the total of them all.",
         ],
     ),
     Function(
@@ -305,11 +310,11 @@ QUESTIONS = [
     ),
     Value(
         "three_rules",
-        right=by_rules(variances(X_std)),
+        right=by_rules(variances(X)),
         mistakes={
-            common.OFF_BY_ONE: by_rules(variances(X_std), slip=-1),
-            common.NO_SCALING: by_rules(variances(centre(X))),
-            common.SINGULAR_VALUES: by_rules(np.sqrt(variances(X_std))),
+            common.OFF_BY_ONE: by_rules(variances(X), slip=-1),
+            common.NO_SCALING: by_rules(variances(centre(kept))),
+            common.SINGULAR_VALUES: by_rules(np.sqrt(variances(X))),
         },
         remark="The rules disagree, as they usually do: they answer different questions.",
         hints=[
@@ -323,7 +328,7 @@ QUESTIONS = [
         mistakes={
             common.SIGNED_RANKING: top_three(-V[:, 0]),
             common.VT_FOR_V: top_three(abs(V[0])),
-            common.NO_SCALING: top_three(abs(decompose(centre(X))[1][:, 0])),
+            common.NO_SCALING: top_three(abs(decompose(centre(kept))[1][:, 0])),
             common.EIGH_ASCENDING: top_three(abs(V[:, -1])),
         },
         hints=[
@@ -385,44 +390,45 @@ QUESTIONS = [
     Function(
         "score_new",
         inputs=new_old_and_v,
-        right=either_divisor(lambda new, X, V, ddof: placed(new, X, ddof) @ V),
+        right=either_divisor(lambda new, old, V, ddof: placed(new, old, ddof) @ V),
         mistakes={
             common.COLUMN_ORDER: either_divisor(in_another_order),
             common.OWN_CENTRE: either_divisor(own_centre),
             common.REFITTED: either_divisor(
-                lambda new, X, V, ddof: placed(new, pd.concat([X, new]), ddof) @ V
+                lambda new, old, V, ddof: placed(new, pd.concat([old, new]), ddof) @ V
             ),
-            common.NO_SCALING: lambda new, X, V: (new[X.columns] - X.mean()) @ V,
+            common.NO_SCALING: lambda new, old, V: (new[old.columns] - old.mean()) @ V,
             common.NO_CENTRING.saying(
                 "The new rows were not centred. The loadings apply to values that have been "
                 "through the same steps as the fitted table, with that table's means."
-            ): lambda new, X, V: OneOf(new[X.columns] @ V, new[X.columns] / X.std() @ V),
+            ): lambda new, old, V: OneOf(new[old.columns] @ V, new[old.columns] / old.std() @ V),
             common.VT_FOR_V.saying(
                 "The rows of `V` were used as components. Here they are its columns already, so "
                 "it needs no transposing."
-            ): either_divisor(lambda new, X, V, ddof: placed(new, X, ddof) @ V.T),
+            ): either_divisor(lambda new, old, V, ddof: placed(new, old, ddof) @ V.T),
         },
         hints=[
             "Treat the new rows exactly as the old ones were, with the old table's numbers.",
-            "`new[X.columns]` puts the columns in the order that the rows of `V` follow.",
-            "Take off `X.mean()`, divide by `X.std()`, and multiply the result by `V` with `@`.",
+            "`new[old.columns]` puts the columns in the order that the rows of `V` follow.",
+            "Take off `old.mean()`, divide by `old.std()`, and multiply by `V` with `@`.",
         ],
     ),
     Value(
         "bottle_pc1",
-        right=either_divisor(bottle_on_pc1)(X),
+        right=either_divisor(bottle_on_pc1)(kept),
         signs="columns",
         mistakes={
             common.OUTLIER_KEPT: either_divisor(bottle_on_pc1)(everyone),
-            common.REFITTED: either_divisor(bottle_on_pc1)(pd.concat([X, bottle.to_frame().T])),
+            common.REFITTED: either_divisor(bottle_on_pc1)(pd.concat([kept, bottle.to_frame().T])),
             common.NO_SCALING: OneOf(
-                (bottle - X.mean()) @ V[:, 0], (bottle - X.mean()) @ loadings(centre(X))["PC1"]
+                (bottle - kept.mean()) @ V[:, 0],
+                (bottle - kept.mean()) @ loadings(centre(kept))["PC1"],
             ),
             common.NO_CENTRING.saying(
                 "The bottle's values were not centred on the means of the 177 wines. Pass "
-                "`score_new` the table `X` in its own units, not the standardised one."
-            ): OneOf(bottle @ V[:, 0], bottle / X.std() @ V[:, 0]),
-            common.COLUMN_ORDER: placed(bottle, X).sort_index().to_numpy() @ V[:, 0],
+                "`score_new` the table `kept`, not the standardised `X`."
+            ): OneOf(bottle @ V[:, 0], bottle / kept.std() @ V[:, 0]),
+            common.COLUMN_ORDER: placed(bottle, kept).sort_index().to_numpy() @ V[:, 0],
         },
         remark="Either sign is right: yours follows your loadings.",
         hints=[

@@ -54,6 +54,11 @@ def hint(question: str) -> None:
     lines = [f"{number}. {text}" for number, text in enumerate(shown, start=1)]
     if len(shown) < len(hints):
         lines.append("Try that first. Run this cell again for the next hint.")
+    else:
+        lines.append(
+            "Still stuck? Unless your instructor has kept it back, the worked solution is at "
+            f'`from pcacourse import solution; solution("{question}")`.'
+        )
     heading = f"Hint {len(shown)} of {len(hints)}"
     _show(
         "\n".join([f"{heading}: {question}", *lines]),

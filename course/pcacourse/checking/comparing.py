@@ -110,7 +110,7 @@ def _shape(shape: tuple[int, ...]) -> str:
         case (length,):
             return f"a sequence of {length} values"
         case (rows, columns):
-            return f"a {rows} × {columns} table"
+            return f"a table of {rows} × {columns}"
     return f"an array of shape {shape}"
 
 
@@ -216,11 +216,14 @@ def _compare_arrays(answer: Any, expected: Any, signs: str | None, tolerance: fl
         order = "These are the right entries, in the wrong order."
         raise Differs(order if in_some_order else _where(same, expected))
 
+    is_count = wanted.dtype.kind in "biu"
     given = _real(np.where(is_number, given, 0))
     wanted = _real(np.where(is_number, wanted, 0))
     flips = _flips(given, wanted, signs)
     turned = given * np.where(flips < 0, -1, 1)
-    same = close(turned, wanted, tolerance)
+    same = (
+        abs(turned - wanted) <= tolerance + 1e-9 if is_count else close(turned, wanted, tolerance)
+    )
     if same.all():
         return flips.ravel()
     if np.isfinite(wanted).all() and not np.isfinite(given).all():
@@ -230,7 +233,7 @@ def _compare_arrays(answer: Any, expected: Any, signs: str | None, tolerance: fl
         )
     if signs and close(abs(given), abs(wanted), tolerance).all():
         raise Differs(MIXED_SIGNS)
-    if close(turned, wanted, tolerance, figures=1).all():
+    if not is_count and close(turned, wanted, tolerance, figures=1).all():
         raise Differs("That is near, but rounded too far to be sure of. Keep more digits.")
     raise Differs(_where(same, expected))
 
@@ -262,10 +265,10 @@ def close(
 ) -> np.ndarray:
     """Equal up to floating-point error, or to a rounding that keeps `figures` of the largest."""
     largest = np.max(abs(wanted), where=np.isfinite(wanted), initial=0.0)
-    allowed = tolerance + 1e-6 * largest + 1e-9
+    allowed = tolerance + 1e-7 * largest + 1e-9
     if largest > 0:
         fewest = max(0, figures - 1 - int(np.floor(np.log10(largest))))
-        for decimals in range(fewest, 7):
+        for decimals in range(fewest, fewest + 5):
             if np.allclose(given, given.round(decimals), rtol=1e-12, atol=0, equal_nan=True):
                 allowed += 0.5 * 10.0**-decimals
                 break

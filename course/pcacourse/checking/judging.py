@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,10 @@ IGNORES_INPUT = Mistake(
     "ignores_input",
     "The function gives the same result whatever it is called with. It should work from its own "
     "arguments, not from a variable defined elsewhere in the notebook or from typed-in numbers.",
+)
+PARTS_SWAPPED = Mistake(
+    "parts_swapped",
+    "Every part is right, but they are returned in another order than the question asks for.",
 )
 UNSEEN = (
     "The function works on the examples that `check` uses in your notebook, but not on other "
@@ -132,6 +137,8 @@ def _named_mistake(key: Key, results: list[tuple[Case, dict[str, Any]]]) -> Mist
     for mistake_id in key.mistakes:
         if all(_shows(key, case, answer, mistake_id) for case, answer in answers):
             return key.mistake(mistake_id)
+    if all(_is_swapped(key, case, answer) for case, answer in answers):
+        return PARTS_SWAPPED
     if len(results) > 1 and len({str(result["value"]) for _, result in results}) == 1:
         # Two small whole numbers can be equal by chance.
         by_chance = isinstance(answers[0][1], int | str)
@@ -147,6 +154,14 @@ def _shows(key: Key, case: Case, answer: Any, mistake_id: str) -> bool:
     )
 
 
+def _is_swapped(key: Key, case: Case, answer: Any) -> bool:
+    in_parts = isinstance(answer, tuple) and isinstance(decode(case["right"][0]), dict)
+    orders = permutations(answer) if in_parts and len(answer) <= 4 else ()
+    return any(
+        _difference(key, order, right) is None for order in orders for right in case["right"]
+    )
+
+
 def _called_with(case: Case) -> str:
     if not case["arguments"]:
         return ""
@@ -159,8 +174,9 @@ def _argument(argument: Any) -> str:
         return "a random generator"
     if isinstance(argument, int | float | str):
         return f"`{argument!r}`"
-    kind = f" ({type(argument).__name__})" if hasattr(argument, "shape") else ""
-    return describe(argument) + kind
+    if hasattr(argument, "shape"):
+        return f"a `{type(argument).__name__}` of shape {argument.shape}"
+    return describe(argument)
 
 
 def _detail(result: dict[str, Any]) -> str:

@@ -13,9 +13,10 @@ KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language":
 WELCOME = """\
 # Principal component analysis
 
-A table with thirty columns cannot be drawn. Principal component analysis (PCA) finds the few
-directions in it that can. By the end of this course you will be able to run a PCA on a table of
-your own, defend each choice, say how sure the result is, and tell when PCA is the wrong tool.
+Nobody can picture a table with thirty columns. Principal component analysis (PCA) finds the few
+directions that show most of what is in it. By the end of this course you will be able to run a PCA
+on a table of your own, defend each choice, say how sure the result is, and tell when PCA is the
+wrong tool.
 
 You need basic Python and a first course in statistics. **Begin with {first}.**"""
 
@@ -71,7 +72,8 @@ def link(entry: Entry) -> str:
 
 def duration(entries: Iterable[Entry]) -> str:
     minutes = sum(entry.minutes for entry in entries)
-    return f"{minutes:,} minutes (about {round(minutes / 60)} hours)"
+    hours = f" (about {round(minutes / 60)} hours)" if minutes >= 120 else ""
+    return f"{minutes:,} minutes{hours}"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

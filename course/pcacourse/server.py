@@ -13,13 +13,8 @@ from tornado.netutil import bind_sockets
 from pcacourse.layout import STATE, CourseError
 
 LOOPBACK = "127.0.0.1"
-# These would call the internet, or server extensions that are not loaded.
-DISABLED_PLUGINS = [
-    "@jupyterlab/apputils-extension:announcements",
-    "@jupyterlab/extensionmanager-extension",
-    "@jupyter-notebook/lab-extension",
-    "@jupyter/nbgrader",
-]
+# No pop-ups, and no plugin that would call the internet or a server extension that is not loaded.
+LAB_SETTINGS = Path(__file__).with_name("lab")
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
@@ -50,6 +45,7 @@ def serve(
         "ServerApp.kernel_websocket_connection_class": "pcacourse.server.PromptConnection",
         "MappingKernelManager.transport_encryption": "auto",
         "LabApp.log_level": "ERROR",
+        "LabApp.app_settings_dir": LAB_SETTINGS,
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",
@@ -60,7 +56,6 @@ def serve(
     server.initialize(
         [f"--{name}={value}" for name, value in options.items()], find_extensions=False
     )
-    server.web_app.settings["page_config_hook"] = quieten
 
     address = f"{url_path_join(server.connection_url, page)}?token={token}"
     message = f"Open this address in a browser:\n\n    {address}\n\nTo stop, press Ctrl+C twice."
@@ -79,8 +74,3 @@ def free_port(port: int) -> int:
         ) from error
     with listener:
         return listener.getsockname()[1]
-
-
-def quieten(_handler: object, page_config: dict[str, Any]) -> dict[str, Any]:
-    disabled = [*page_config["disabledExtensions"], *DISABLED_PLUGINS]
-    return page_config | {"disabledExtensions": disabled, "buildCheck": False}

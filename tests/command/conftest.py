@@ -14,6 +14,7 @@ from pcacourse.cli import main
 from pcacourse.contents import KERNEL
 from pcacourse.layout import COURSE_VARIABLE, Course, installed_course
 from pcalib.widgets import quick_question
+from small_course import graded
 
 DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
 
@@ -41,21 +42,6 @@ QUESTIONS = [
     Value("count", right=3, mistakes={OFF_BY_ONE: 2}, hints=["Count.", "Use len."]),
 ]
 """
-
-
-def graded(cell, name, *, solution=False, points=None):
-    cell.id = name
-    cell.metadata.nbgrader = {
-        "grade_id": name,
-        "schema_version": 3,
-        "grade": points is not None,
-        "solution": solution,
-        "locked": not solution,
-        "task": False,
-    } | ({} if points is None else {"points": points})
-    if points and not solution:
-        cell.metadata.tags = ["raises-exception"]
-    return cell
 
 
 def exercise(name):

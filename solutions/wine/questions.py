@@ -428,6 +428,10 @@ QUESTIONS = [
                 "The bottle's values were not centred on the means of the 177 wines. Pass "
                 "`score_new` the table `kept`, not the standardised `X`."
             ): OneOf(bottle @ V[:, 0], bottle / kept.std() @ V[:, 0]),
+            common.OWN_CENTRE.saying(
+                "That is what comes of standardising the bottle by itself: a single row equals its "
+                "own mean and has no spread to divide by. Use the means and spreads of `kept`."
+            ): OneOf(np.nan, 0.0),
             common.COLUMN_ORDER: placed(bottle, kept).sort_index().to_numpy() @ V[:, 0],
         },
         remark="Either sign is right: yours follows your loadings.",

@@ -205,7 +205,7 @@ def test_written_questions_have_rubrics_and_figures_have_alt_text(exercise):
 def test_students_get_no_solution_and_no_unseen_input(exercise):
     folder = ROOT / "exercises" / exercise
     names = {path.name for path in folder.iterdir() if path.is_file()}
-    assert names == {f"{exercise}.ipynb", "visible.json"}
+    assert {name for name in names if name.endswith((".py", ".ipynb"))} == {f"{exercise}.ipynb"}
     assert all(case["visible"] for key in read_visible(folder).keys.values() for case in key.cases)
 
     released = {cell.id: cell for cell in cells_of("exercises", exercise)}

@@ -48,8 +48,9 @@ def judge(key: Key, collected: Any) -> Verdict:
 def _judge(key: Key, collected: Any) -> Verdict:
     if collected is None or "missing" in collected:
         name = next((v for v in key.variables if collected == {"missing": v}), key.variables[0])
-        todo = f"Define `{name}`" if key.is_function else f"Give `{name}` a value"
-        return Verdict(key.name, "not_attempted", f"{todo} in the cell above, and run that cell.")
+        lacks = "is not defined" if key.is_function else "has no value"
+        message = f"`{name}` {lacks}. Fill in its answer cell, and see that the cell runs."
+        return Verdict(key.name, "not_attempted", message)
     if "not_a_function" in collected:
         message = f"`{key.name}` should be a function. Has a later line reused its name?"
         return Verdict(key.name, "wrong", message)
@@ -181,5 +182,10 @@ def _argument(argument: Any) -> str:
 
 def _detail(result: dict[str, Any]) -> str:
     printed = result.get("printed", "").rstrip()
-    pieces = [printed and f"It printed:\n{printed}", result.get("line"), result.get("said")]
+    line = result.get("line")
+    pieces = [
+        printed and f"It printed:\n{printed}",
+        line and f"Your line:  {line}",
+        result.get("said"),
+    ]
     return "\n".join(str(piece)[: 2 * MAX_PRINTED] for piece in pieces if piece)

@@ -119,9 +119,7 @@ def make_key(question: Question) -> Key:
             cases = [_case(question.right, question.mistakes, question.must)]
             first = alternatives(question.right)[0]
             variables = list(first) if isinstance(first, dict) else variables
-        rules = question.signs.values() if isinstance(question.signs, dict) else [question.signs]
-        if not set(rules) <= {"columns", "rows", None}:
-            raise ValueError('signs must be "columns", "rows", or a dict of those by part')
+        _check_parts(decode(cases[0]["right"][0]), question.signs)
     else:
         raise TypeError("a question is a Value, a Function or a Choice")
 
@@ -131,6 +129,19 @@ def make_key(question: Question) -> Key:
     return Key(
         question.name, variables, list(question.hints), question.remark, by_id, cases, **extra
     )
+
+
+def _check_parts(right: Any, signs: Any) -> None:
+    parts = list(right) if isinstance(right, dict) else []
+    if len(parts) == 1 or not all(isinstance(part, str) for part in parts):
+        raise ValueError("a dict names two or more parts; for labelled values, use a Series")
+    if isinstance(right, tuple):
+        raise ValueError("give the parts of an answer as a dict, so that each has a name")
+    rules = signs.values() if isinstance(signs, dict) else [signs]
+    if not set(rules) <= {"columns", "rows", None}:
+        raise ValueError('signs must be "columns", "rows", or a dict of those by part')
+    if isinstance(signs, dict) and not set(signs) <= set(parts):
+        raise ValueError("signs names a part that the right answer does not have")
 
 
 def _option_mistake(question: Choice, option: Any, why: str | Mistake) -> Mistake:

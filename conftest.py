@@ -21,5 +21,8 @@ def pytest_runtest_setup(item):
     """Start nbval's kernels with warnings as errors: pytest's own filters do not reach them."""
     if item.path.suffix != ".ipynb":
         return (yield)
+    # nbval keeps no history, without which IPython overlooks the semicolon that silences a cell.
+    if item.cell.source.endswith(";"):
+        item.cell.source += "\nNone"
     with mock.patch.dict(os.environ, STRICT):
         return (yield)

@@ -1,1 +1,8 @@
-"""Live figures and quick questions for notebooks."""
+"""Live figures and quick questions for notebooks.
+
+`live` holds the machinery; each other module holds the figures of one subject.
+"""
+
+from pcalib.widgets.quiz import quick_question
+
+__all__ = ["quick_question"]

@@ -1,0 +1,106 @@
+"""Parts for live figures. Many marks make one line, which is the quickest artist to move."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from numpy.typing import ArrayLike, NDArray
+
+from pcalib.plots.style import MARKERS, PALETTE
+
+Array = NDArray[np.float64]
+
+
+def dots(axes: Axes, colour: str, size: float = 4, alpha: float = 1, marker: str = "o") -> Line2D:
+    """An empty set of dots, to be filled with `set_data`."""
+    return axes.plot([], [], marker, color=colour, ms=size, mew=0, alpha=alpha)[0]
+
+
+def class_dots(
+    axes: Axes, classes: pd.Series, size: float = 4.5, alpha: float = 0.8
+) -> list[tuple[NDArray[np.bool_], Line2D]]:
+    """For each of up to seven classes, its rows and an empty set of dots named for a legend."""
+    groups = []
+    for name, colour, marker in zip(sorted(classes.unique()), PALETTE, MARKERS, strict=False):
+        marks = dots(axes, colour, size, alpha, marker)
+        marks.set_label(str(name))
+        groups.append(((classes == name).to_numpy(), marks))
+    return groups
+
+
+def stroke(axes: Axes, colour: str, width: float = 2, alpha: float = 1, dash: str = "-") -> Line2D:
+    """An empty line, to be filled with `set_data`."""
+    return axes.plot([], [], color=colour, lw=width, alpha=alpha, ls=dash, solid_capstyle="butt")[0]
+
+
+def readout(axes: Axes, x: float = 0.02, y: float = 0.98, align: str = "left") -> Text:
+    """An empty text that hangs from (x, y), in fractions of the axes."""
+    return axes.text(x, y, "", transform=axes.transAxes, ha=align, va="top", linespacing=1.5)
+
+
+def signed(value: float, decimals: int) -> str:
+    """A number with a true minus sign, and none on a zero.
+
+    >>> signed(-0.26, 1), signed(-0.01, 1)
+    ('−0.3', '0.0')
+    """
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def frame_points(axes: Axes, points: Array, labels: Sequence[str], margin: float = 0.05) -> None:
+    """Fix labelled axes of equal aspect round some points. The margin is a share of the range."""
+    room = margin * np.ptp(points, axis=0)
+    xlim, ylim = zip(points.min(axis=0) - room, points.max(axis=0) + room, strict=True)
+    axes.set(xlim=xlim, ylim=ylim, xlabel=labels[0], ylabel=labels[1], aspect="equal")
+
+
+def cross_hairs(axes: Axes, point: Array) -> Array:
+    """A level and an upright line through a point, right across the axes."""
+    (left, right), (bottom, top), (x, y) = axes.get_xlim(), axes.get_ylim(), point
+    return segments([(left, y), (x, bottom)], [(right, y), (x, top)])
+
+
+def segments(starts: ArrayLike, ends: ArrayLike) -> Array:
+    """Separate straight pieces, from each row of `starts` to the same row of `ends`.
+
+    >>> segments([0, 0], [[1, 2], [3, 4]])
+    array([[ 0.,  1., nan,  0.,  3., nan],
+           [ 0.,  2., nan,  0.,  4., nan]])
+    """
+    return _pieces(starts, ends)
+
+
+def arrows(starts: ArrayLike, ends: ArrayLike, head: float) -> Array:
+    """Arrows with heads `head` data units long, for axes of equal aspect."""
+    tips = np.atleast_2d(np.asarray(ends, dtype=float))
+    shafts = tips - np.asarray(starts)
+    # A head is no longer than its arrow, so an arrow of no length leaves no mark.
+    back = -head * shafts / np.maximum(np.linalg.norm(shafts, axis=1, keepdims=True), head)
+    side = 0.4 * back[:, ::-1] * [1, -1]
+    heads = _pieces(tips + back + side, tips, tips + back - side)
+    return np.hstack([segments(starts, tips), heads])
+
+
+def bars(positions: ArrayLike, heights: ArrayLike, base: ArrayLike = 0) -> Array:
+    """Upright bars for a thick `stroke`. Reverse the two rows to lay them on their side."""
+    x, top, bottom = np.broadcast_arrays(np.atleast_1d(positions), heights, base)
+    return segments(np.column_stack([x, bottom]), np.column_stack([x, top]))
+
+
+def direction(degrees: float) -> Array:
+    """The unit vector at an angle, anticlockwise from the x-axis."""
+    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+
+
+def degrees_of(vector: Array) -> float:
+    """The angle of a vector, from −180 to 180."""
+    return float(np.degrees(np.arctan2(vector[1], vector[0])))
+
+
+def _pieces(*corners: ArrayLike) -> Array:
+    """x and y for lines through the matching rows of `corners`, with a gap after each line."""
+    points = np.broadcast_arrays(*(np.atleast_2d(corner) for corner in corners), np.nan)
+    return np.stack(points, axis=1).reshape(-1, 2).T

@@ -1,0 +1,57 @@
+"""Drive JupyterLab in headless Chromium, as a learner would."""
+
+import json
+import shutil
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 90_000
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@contextmanager
+def chromium():
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+def dark_theme(folder):
+    """Variables that start JupyterLab in its dark theme."""
+    settings = folder / "@jupyterlab" / "apputils-extension" / "themes.jupyterlab-settings"
+    settings.parent.mkdir(parents=True)
+    settings.write_text(json.dumps({"theme": "JupyterLab Dark"}))
+    return {"JUPYTERLAB_SETTINGS_DIR": str(folder)}
+
+
+def open_notebook(page, address, path):
+    """Show one notebook alone, and wait for its kernel."""
+    server = urlsplit(address)
+    page.set_default_timeout(PATIENCE_MS)
+    page.goto(f"http://{server.netloc}/doc/tree/{path}?{server.query}")
+    # The indicator also says "idle" before there is a kernel.
+    page.locator(".jp-Toolbar-kernelName:visible", has_text="Python 3").wait_for()
+    wait_until_idle(page)
+
+
+def wait_until_idle(page):
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible").wait_for()
+    waiting = page.locator(".jp-InputPrompt", has_text="*")
+    expect(waiting).to_have_count(0, timeout=PATIENCE_MS)
+
+
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def run_all(page):
+    choose(page, "Run", "Run All Cells")
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=busy]:visible").wait_for()
+    wait_until_idle(page)

@@ -29,7 +29,10 @@ SYLLABUS = [
     for entry in tomllib.loads((ROOT / "course/syllabus.toml").read_text("utf-8"))["notebook"]
 ]
 
-pytestmark = pytest.mark.parametrize("exercise", exercise_names(ROOT))
+pytestmark = [
+    pytest.mark.parametrize("exercise", exercise_names(ROOT)),
+    pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive"),
+]
 
 
 @cache
@@ -61,7 +64,6 @@ def collected_from(key, namespace):
 def run(folder, exercise, keys):
     """Each question's verdict. Any error outside a check fails the test, as it stops Run All."""
     namespace, verdicts = {}, {}
-    plt.switch_backend("agg")
     with plt.rc_context(), contextlib.chdir(ROOT / folder / exercise):
         for cell in cells_of(folder, exercise):
             if key := keys.get(role(cell).get("grade_id")):

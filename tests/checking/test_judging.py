@@ -171,7 +171,6 @@ def centring(function):
 
 
 def test_a_noisy_function_that_changes_its_input_is_right_and_lets_nothing_out(capsys):
-    plt.switch_backend("agg")
     figures = plt.get_fignums()
 
     def centre(X):

@@ -44,10 +44,8 @@ def overview(course: Course) -> str:
         raise CourseError(f"{course.root} holds none of the notebooks in its syllabus.")
     parts = [WELCOME.format(first=link(entries[0]))]
     if course.paths:
-        paths = [
-            (f"**{path.title}**", duration(path.entries), path.outcome) for path in course.paths
-        ]
-        parts += ["## Choose a path", table(["Path", "Time", "What you can do afterwards"], paths)]
+        paths = [f"- **{p.title}**, {duration(p.entries)}. {p.outcome}" for p in course.paths]
+        parts += ["## Choose a path", "\n".join(paths)]
     rows = [
         (
             link(entry),

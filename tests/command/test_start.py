@@ -86,8 +86,8 @@ def test_the_folder_is_the_one_we_are_in_or_else_at_home(folder, tmp_path, monke
 
 def test_the_contents_page_adds_up_each_path(course):
     page = overview(course)
-    assert "| **Brief** | 90 minutes" in page
-    assert "| **Whole** | 180 minutes (about 3 hours)" in page
+    assert "**Brief**, 90 minutes. Add." in page
+    assert "**Whole**, 180 minutes (about 3 hours)" in page
     assert "| [Lesson 02: Means](lessons/02_means.ipynb) | 30 |  | ✓ |" in page
 
 

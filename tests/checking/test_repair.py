@@ -196,6 +196,7 @@ def test_encodings_and_line_ends_do_not_matter(worked, encoding):
         (b" \n", "is empty"),
         (nbformat.writes(BLANK).encode()[:900], "cut short"),
         (b'{"cells": [,], "metadata": {}}', "damaged at line 1"),
+        (b'{"cells": [],}', "damaged at line 1"),
         (b"{\n<<<<<<< HEAD\n", "merge conflict"),
         (b"<!DOCTYPE html>", "web page"),
         (b"%PDF-1.7\xff\xfe", "PDF"),

@@ -72,7 +72,8 @@ def why_not_json(data: bytes, error: Exception) -> str:
     if not content.startswith(b"{"):
         return "is not a notebook: save it from Jupyter as an .ipynb file"
     if isinstance(error, json.JSONDecodeError):
-        if error.pos >= len(error.doc.rstrip()) - 5 or error.msg.startswith("Unterminated"):
+        read = error.doc.rstrip()
+        if error.pos >= len(read) or not read.endswith("}") or "Unterminated" in error.msg:
             return "is cut short: it was not saved or uploaded to the end"
         return f"is damaged at line {error.lineno}"
     return "is damaged: it is not JSON in UTF-8"

@@ -20,6 +20,7 @@ dependencies:
   - pillow>=10
   - psutil>=6
   - scipy>=1.13
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   - xlsxwriter>=3.2
   # For the tests.

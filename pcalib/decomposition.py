@@ -8,8 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pcalib.blocks import blocks, map_blocks
 from pcalib.inputs import Array
-from pcalib.moments import Scaling, blocks, cross_products, standardise, weigh
+from pcalib.moments import Scaling, cross_products, standardise, weigh
 
 # An eigenvalue this small beside the first has nine digits left.
 NARROWEST_RATIO = 1e-7
@@ -92,8 +93,7 @@ def project(values: Array, center: Array, scale: Array, V: Array) -> Array:
     Z = np.zeros((n, V.shape[1]), order="F")
     if n >= p:
         per_unit = V / scale[:, None]
-        for rows in blocks(n, p):
-            np.matmul(values[rows] - center, per_unit, out=Z[rows])
+        list(map_blocks(lambda i: np.matmul(values[i] - center, per_unit, out=Z[i]), n, p))
     else:
         for j in blocks(p, max(n, 1)):
             Z += (values[:, j] - center[j]) / scale[j] @ V[j]

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from pcalib.blocks import map_blocks
+
 Array = NDArray[np.float64]
 Table: TypeAlias = pd.DataFrame | ArrayLike
 
@@ -41,12 +43,8 @@ def split_table(table: Table, *, allow_missing: bool = False) -> tuple[pd.DataFr
     if any(kind.kind not in "biuf" for kind in set(kinds[~is_label])):
         frame = frame.apply(_as_numbers)
 
-    values = frame.to_numpy(dtype=float, copy=True)
+    values, suspect = _copy(frame.to_numpy(dtype=float))
     numbers = pd.DataFrame(values, frame.index, frame.columns, copy=False)
-    # One quick sum of squares shows whether any value is missing, infinite or absurd.
-    cells = values.ravel(order="K")
-    with np.errstate(over="ignore", invalid="ignore"):
-        suspect = not cells @ cells < LARGEST**2
     if suspect:
         _refuse(numbers, np.isinf(values), "infinite", "Correct it; log(0) is a common cause.")
         _refuse(numbers, abs(values) >= LARGEST, "too large to square", "Change its unit.")
@@ -173,6 +171,19 @@ def as_frame(table: Table) -> pd.DataFrame:
         "PCA needs a table of rows and columns: a DataFrame or a 2-D array. "
         "For a file, call pcalib.read_table first."
     )
+
+
+def _copy(values: Array) -> tuple[Array, bool]:
+    """Give a copy, and whether any value may be missing, infinite or absurd."""
+    copy = np.empty_like(values, order="A")
+    source, target = values.ravel(order="A"), copy.ravel(order="A")
+
+    def copy_block(cells: slice) -> float:
+        target[cells] = source[cells]
+        with np.errstate(over="ignore", invalid="ignore"):
+            return float(target[cells] @ target[cells])
+
+    return copy, not sum(map_blocks(copy_block, values.size, 1)) < LARGEST**2
 
 
 def _as_numbers(column: pd.Series) -> pd.Series:

@@ -1,16 +1,14 @@
 """Centring, scaling and correlation of columns, with or without survey weights."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from pcalib.blocks import map_blocks
 from pcalib.inputs import Array
 
 # A column of 0.1s has a standard deviation of 1e-17: spread this small beside the mean is rounding.
 ROUNDING = 1e-13
-# Large tables are worked through in blocks of this many cells, to spare a second copy.
-BLOCK = 2**19
 
 
 class Scaling(NamedTuple):
@@ -52,11 +50,13 @@ def cross_products(
 ) -> tuple[Array, Scaling]:
     """Give XᵀX for the X of `standardise`, without ever holding all of X."""
     (n, p), mean = values.shape, _mean(values, weights)
-    products = np.zeros((p, p))
-    for rows in blocks(n, p):
+
+    def of_block(rows: slice) -> Array:
         # Centre before multiplying: subtracting n·mean² afterwards would cancel the digits we want.
         centred = weigh(values[rows] - mean, None if weights is None else weights[rows])
-        products += centred.T @ centred
+        return centred.T @ centred
+
+    products = sum(map_blocks(of_block, n, p), np.zeros((p, p)))
     scaling = _scaling(mean, products.diagonal() / divisor(n, weights, ddof), n, center, scale)
     products *= np.outer(scaling.sd > 0, scaling.sd > 0)
     if not center:
@@ -95,12 +95,6 @@ def divisor(n: int, weights: Array | None, ddof: int) -> float:
 def effective_rows(n: int, weights: Array | None) -> float:
     """Give the number of equally weighted rows that would be as informative (Kish's formula)."""
     return n if weights is None else float(weights.sum() ** 2 / (weights @ weights))
-
-
-def blocks(length: int, width: int) -> Iterator[slice]:
-    """Cut a table's length into pieces that are small, but not too thin to multiply quickly."""
-    step = max(BLOCK // width, 2048)
-    return (slice(start, start + step) for start in range(0, length, step))
 
 
 def _mean(values: Array, weights: Array | None) -> Array:

@@ -18,7 +18,7 @@ from made_up_tables import (
     planted,
     random_weights,
 )
-from pcalib import fit, moments
+from pcalib import blocks, fit
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 tables = st.builds(correlated, st.integers(4, 14), st.integers(1, 14), st.integers(0, 10_000))
@@ -71,7 +71,8 @@ def test_units_do_not_matter_when_scaled(table, center):
 @pytest.mark.parametrize("shape", [(5000, 7), (12, 5000)])
 @pytest.mark.parametrize("k", [3, None])
 def test_agrees_with_scikit_learn_when_worked_in_blocks(shape, k, monkeypatch):
-    monkeypatch.setattr(moments, "BLOCK", 100)
+    monkeypatch.setattr(blocks, "CELLS", 100)
+    monkeypatch.setattr(blocks, "THINNEST", 16)
     table = planted(*shape) + 3
     pca = fit(table, scale=False, n_components=k)
     other = ScikitPCA(len(pca.variances), svd_solver="full").fit(table)

@@ -5,9 +5,10 @@ import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -55,3 +56,12 @@ def run_all(page):
     choose(page, "Run", "Run All Cells")
     page.locator(".jp-Notebook-ExecutionIndicator[data-status=busy]:visible").wait_for()
     wait_until_idle(page)
+
+
+def accessibility_faults(page, selector=None):
+    """What axe finds wrong with a page, or with the parts of it that a selector picks."""
+    return [
+        f"{fault['id']}: {node['html'][:120]}"
+        for fault in Axe().run(page, selector).response["violations"]
+        for node in fault["nodes"]
+    ]

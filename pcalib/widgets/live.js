@@ -132,6 +132,7 @@ function render({ model, el }) {
     (spec.kind === "handles" ? stage : panel).append(element);
     return () => show(get());
   });
+  if (!panel.childElementCount) panel.append("Drag a ring, or Tab to it and use the arrow keys.");
   const reset = make("button", { class: "reset" }, "Reset");
   reset.onclick = () => send("state", scene.start);
   panel.append(reset);

@@ -26,9 +26,9 @@ from pcalib.widgets.shapes import (
 @styled
 def covariance_as_areas(table: pd.DataFrame, labels: tuple[str, str]) -> LiveFigure:
     """A few rows of two columns to drag, each with the rectangle that it adds to the covariance."""
-    figure, (axes, side) = canvas(1, 2, width_ratios=[2, 1])
+    figure, (axes, side) = canvas(1, 2, size=(7, 4.4), width_ratios=[2, 1])
     start = table.to_numpy(dtype=float)
-    frame_points(axes, start, labels, margin=0.35)
+    frame_points(axes, start, labels, margin=0.4)
     side.set_axis_off()
     agreeing = PolyCollection([], fc=BLUE, alpha=0.25, label="adds its area")
     opposing = PolyCollection([], fc=ORANGE, alpha=0.35, label="subtracts its area")

@@ -25,6 +25,7 @@ MOVES = 9
 
 RIVAL = f"""
 import sys
+import pcalib  # before the folder tests/pcalib can hide it
 sys.path.insert(0, {str(TESTS)!r})
 import ipywidgets
 from IPython.core.pylabtools import print_figure

@@ -1,0 +1,78 @@
+import asyncio
+import re
+import threading
+
+import numpy as np
+import pytest
+
+from pcalib.plots.style import INK
+from pcalib.widgets import quick_question
+from pcalib.widgets.controls import Choice, Drag, Slider, Ticks
+from pcalib.widgets.live import LiveFigure, _View, canvas
+from pcalib.widgets.shapes import dots, readout
+
+
+def one_dot(calls=None):
+    figure, (axes,) = canvas(size=(4, 2))
+    axes.set(xlim=(0, 10), ylim=(0, 1), xlabel="still")
+    dot, words = dots(axes, INK), readout(axes)
+
+    def update(x):
+        if calls is not None:
+            calls.append((x, threading.current_thread()))
+        dot.set_data([x, np.nan, 99], [0.5, 0.5, 0.5])
+        words.set_text(f"<b>at {x}</b>")
+        return [dot, words]
+
+    drag = Drag(axes, lambda _began, now, _values: {"x": now[0]})
+    return LiveFigure(figure, update, "A dot.", drag, x=Slider("x", [0, 2, 5, 10], 2))
+
+
+def test_a_frame_puts_a_dot_where_matplotlib_would_and_leaves_out_the_unseen():
+    live = one_dot()
+    (found,) = re.findall(r'd="M(\d+) (\d+)h0"', live.frame({"x": 2}))
+    x, y = live.figure.axes[0].transData.transform((5, 0.5))
+    assert [int(tenths) / 10 for tenths in found] == pytest.approx([x, 144 - y], abs=0.06)
+
+
+def test_the_background_holds_what_is_still_and_a_frame_what_moves():
+    live = one_dot()
+    frame = live.frame(live.start)
+    assert "still" in live.background and "still" not in frame
+    assert "&lt;b&gt;at 2" in frame and "at 2" not in live.background
+    assert "currentColor" in frame and INK not in frame
+
+
+def test_a_drag_moves_a_slider_to_its_nearest_stop():
+    assert one_dot().steer({"from": [0, 0], "to": [8, 0], "state": {"x": 0}}) == {"x": 3}
+
+
+def test_changes_from_another_thread_are_drawn_on_the_main_one_and_only_the_newest():
+    calls = []
+
+    async def slide():
+        view = _View(one_dot(calls), 400)
+        calls.clear()
+        hand = threading.Thread(
+            target=lambda: [setattr(view, "state", {"x": x}) for x in (0, 2, 3)]
+        )
+        hand.start()
+        hand.join()
+        await asyncio.sleep(0)
+        return view.frame
+
+    assert "at 10" in asyncio.run(slide())
+    assert calls == [(10, threading.current_thread())]
+
+
+def test_controls_give_values_and_not_positions():
+    assert Choice("c", ["a", "b"], "b").read(1) == "b"
+    assert Ticks("t", "abc").read([2, 0]) == ["c", "a"]
+
+
+def test_a_quick_question_marks_one_option_right_and_keeps_text_as_text():
+    page = quick_question("<i>?", {"yes": "`a<b`", "no": "So."}, right="B")._repr_html_()
+    assert "&lt;i&gt;" in page and "<code>a&lt;b</code>" in page
+    assert re.findall("[✓✗]", page) == ["✗", "✓"]
+    with pytest.raises(ValueError, match="options A, B"):
+        quick_question("?", {"yes": "", "no": ""}, right="C")

@@ -35,6 +35,8 @@ dependencies:
   - setuptools>=77
   # The course itself, and what conda-forge does not have.
   - pip:
+      - axe-playwright-python
+      - import-linter
       - playwright
       - python-calamine>=0.9.1
       - textalloc>=1.2

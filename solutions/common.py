@@ -160,6 +160,45 @@ SIGN_AS_ERROR = Mistake(
     "too: the variance, the distances between rows and the interpretation all stay the same.",
     "02_svd",
 )
+NOT_LOGGED = Mistake(
+    "not_logged",
+    "The logarithms were not taken. This question is about the logged table.",
+    "03_scaling",
+)
+LEAKAGE = Mistake(
+    "leakage",
+    "The held-out rows helped to make the fit that they are meant to test. The means, the scales "
+    "and the loadings must all come from the other rows.",
+    "07_new_data",
+)
+WRONG_CONSTANT = Mistake(
+    "centre_left_out_of_constant",
+    "The weights are right, but the constant is not. It has to make up for the centring: put a row "
+    "that is average in every column into your formula, and see what comes out.",
+    "07_new_data",
+)
+GAPS_KEPT = Mistake(
+    "gaps_carried_through",
+    "Rows with gaps are still here, and a single NaN would spread to every loading. Drop them.",
+    "08_outliers_and_gaps",
+)
+DROPPED_NEEDLESSLY = Mistake(
+    "dropped_for_unused_column",
+    "Some rows were dropped for a gap in a column that the analysis never uses. `dropna()` looks "
+    "at every column, so choose the columns first, or name them with `subset=`.",
+    "08_outliers_and_gaps",
+)
+VARIANCE_FOR_USEFULNESS = Mistake(
+    "variance_taken_for_usefulness",
+    "Components are ranked by their variance, and PCA never saw what you want to predict. A small "
+    "component may be the useful one.",
+    "00_welcome",
+)
+CORRELATION_FOR_R2 = Mistake(
+    "correlation_for_r2",
+    "That is a correlation, or its size. The share of variance explained is its square.",
+    "10_few_variables",
+)
 
 NAMES = ("width", "mass", "length", "depth", "speed", "height", "age", "price")
 

@@ -32,6 +32,7 @@ MEASURES: dict[str, Callable[[pd.DataFrame, Any], Any]] = {
     "max": lambda table, _: table.max(),
     "mean": lambda table, _: table.mean(),
     "sd": lambda table, _: table.std(),
+    "sd_of_change": lambda table, given: (table - np.asarray(given)).std(),
     "lengths": lambda table, _: np.linalg.norm(table, axis=0),
     "times": lambda table, given: np.asarray(given) @ table.to_numpy(),
 }

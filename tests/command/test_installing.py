@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 import tomllib
 import venv
@@ -73,6 +74,24 @@ def test_the_wheel_carries_the_whole_course_and_start_opens_it(tmp_path):
     links = re.findall(r"\]\((.+?)\)", contents["content"]["cells"][0]["source"])
     assert "exercises/wine/wine.ipynb" in links
     assert all((tmp_path / "wörk here" / link).is_file() for link in links)
+    if sys.platform == "linux":
+        assert_marks_with_its_solutions_out_of_reach(command, packages, tmp_path)
+
+
+def assert_marks_with_its_solutions_out_of_reach(command, packages, folder):
+    """Installed, the solutions lie among the libraries that a notebook may read."""
+    notebook = nbformat.read(packages / "pcacourse/solutions/wine/wine.ipynb", as_version=4)
+    for name in ("exercises/wine/visible.json", "solutions/wine/questions.py"):
+        path = packages / "pcacourse" / name
+        notebook.cells.append(nbformat.v4.new_code_cell(f"len(open({str(path)!r}).read())"))
+    (folder / "in").mkdir()
+    nbformat.write(notebook, folder / "in" / "ann.ipynb")
+    subprocess.run([command, "grade", "in", "--out", "class"], cwd=folder, check=True)
+    marked = nbformat.read(folder / "class/autograded/ann/wine/wine.ipynb", as_version=4)
+    errors = [
+        output.ename for c in marked.cells for output in c.get("outputs", []) if "ename" in output
+    ]
+    assert errors == [marked.cells[-1].outputs[0].ename] == ["PermissionError"]
 
 
 def test_check_and_hint_work_from_an_installed_handout(command, course, edit, tmp_path):

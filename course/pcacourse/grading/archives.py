@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
-from typing import IO
+from typing import IO, Any
 
 from pcacourse.checking.reading import MAX_BYTES, TOO_LARGE, Unreadable, text
 from pcacourse.layout import CourseError
@@ -26,7 +26,7 @@ class File:
     parts: tuple[str, ...]
     size: int
     modified: float  # Only its order means anything.
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], IO[Any]]
 
     @property
     def name(self) -> str:

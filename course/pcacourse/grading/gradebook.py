@@ -47,12 +47,12 @@ class Marks:
 def open_gradebook(path: Path) -> api.Gradebook:
     if not path.exists():
         # nbgrader runs the `alembic` command, which is not on the PATH of an installed tool.
-        search = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+        search = dict.fromkeys([sysconfig.get_path("scripts"), *os.get_exec_path()])
+        os.environ["PATH"] = os.pathsep.join(search)
         unfinished = path.with_name(".new.db")
         for leftover in path.parent.glob(".new.db*"):
             leftover.unlink()
-        with utils.setenv(PATH=search):
-            api.Gradebook(f"sqlite:///{unfinished}").close()
+        api.Gradebook(f"sqlite:///{unfinished}").close()
         unfinished.replace(path)
     return api.Gradebook(f"sqlite:///{path}")
 

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -103,30 +104,35 @@ _starting = threading.Lock()
 def shared_launcher(hidden: tuple[str, ...] | None) -> Launcher:
     """One warm process serves all the threads of a marker, or of a worker in a cluster."""
     with _starting:
+        hidden = None if hidden is None else among_software(hidden)
         if hidden not in _launchers or _launchers[hidden].process.poll() is not None:
-            if hidden is not None:
-                require_isolation()
-            # A worker's own copy of the course may lie elsewhere than the marker's.
-            here = () if hidden is None else (*hidden, *private_folders(installed_course()))
-            _launchers[hidden] = Launcher(here or None)
+            _launchers[hidden] = Launcher(hidden)
         return _launchers[hidden]
 
 
 def private_folders(course: Course) -> list[str]:
     """nbgrader's stock route keeps its gradebook and submissions under course/."""
     state = [path for path in (course.root / "course").glob("*") if path.name != "pcacourse"]
-    return [str(path) for path in (course.solutions, *state)]
+    return [str(path) for path in (course.solutions, *sorted(state))]
 
 
-def require_isolation() -> None:
+@cache
+def among_software(hidden: tuple[str, ...]) -> tuple[str, ...]:
+    """Only these need a rule: whatever is not software is out of reach as it is."""
     try:
         if sys.platform != "linux":
             raise OSError("that takes Linux")
-        from pcacourse.grading.isolation import Isolation
+        from py_landlock import get_abi_version
 
-        Isolation(hidden=[])
+        from pcacourse.grading.isolation import software_paths
+
+        get_abi_version()
     except Exception as error:  # No Landlock in the kernel, or no libseccomp.
         raise CourseError(
             f"Students' code cannot be isolated on this system ({error}). To mark anyway, add"
             " --no-isolation: their code can then read and change whatever you can."
         ) from error
+    roots = software_paths()
+    # A worker's own copy of the course may lie elsewhere than the marker's.
+    paths = {Path(path).resolve() for path in (*hidden, *private_folders(installed_course()))}
+    return tuple(sorted(str(path) for path in paths if any(map(path.is_relative_to, roots))))

@@ -1,6 +1,7 @@
 """Mark one submission. All that `mark` needs is in its job, so it runs on any machine."""
 
 import json
+import threading
 from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -15,6 +16,7 @@ from pcacourse.checking.verdicts import Verdict
 from pcacourse.grading import limits, markup
 from pcacourse.grading.classroom import Record, digest_of
 from pcacourse.grading.exercise import Exercise, is_marked
+from pcacourse.grading.given_figures import GivenFigure, draw_once
 from pcacourse.grading.launcher import shared_launcher
 from pcacourse.grading.limits import MB, TimeLimits
 from pcacourse.grading.running import Outcome, run_notebook
@@ -42,6 +44,9 @@ class Job:
     time_limits: TimeLimits
     hidden: tuple[str, ...] | None  # As for a `Launcher`.
 
+    def sandbox(self) -> Sandbox:
+        return Sandbox(shared_launcher(self.hidden), self.exercise.files, self.time_limits)
+
 
 @dataclass(frozen=True)
 class Result:
@@ -59,8 +64,10 @@ def mark(job: Job) -> Result:
     notebook = repaired.notebook
     as_repaired = json.dumps(notebook)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    sandbox = Sandbox(shared_launcher(job.hidden), exercise.files, job.time_limits)
-    replies, outcomes = run_notebook(code, job.keys, exercise.hidden_tests, sandbox)
+    sandbox = job.sandbox()
+    replies, outcomes = run_notebook(
+        code, job.keys, exercise.hidden_tests, figures_of(job), sandbox
+    )
 
     troubles = defaultdict(list)
     for count, (cell, reply) in enumerate(zip(code, replies, strict=True), start=1):
@@ -95,6 +102,17 @@ def mark(job: Job) -> Result:
             cell.source, cell.cell_type = safe_prose(cell), "markdown"
         cell.pop("attachments", None)
     return Result(record, scores, unanswered, as_repaired, json.dumps(notebook), page_cells)
+
+
+_figures: dict[str, dict[str, GivenFigure]] = {}
+_drawing = threading.Lock()
+
+
+def figures_of(job: Job) -> dict[str, GivenFigure]:
+    with _drawing:
+        if job.exercise.fingerprint not in _figures:
+            _figures[job.exercise.fingerprint] = draw_once(job.exercise.released, job.sandbox())
+        return _figures[job.exercise.fingerprint]
 
 
 def outputs_of(reply: Reply, outcome: Outcome | None, count: int) -> list[dict[str, Any]]:

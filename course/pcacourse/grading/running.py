@@ -12,6 +12,7 @@ from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import Key
 from pcacourse.checking.matching import grade_id, is_test
 from pcacourse.checking.verdicts import Verdict
+from pcacourse.grading.given_figures import GivenFigure, usable
 from pcacourse.grading.sandbox import Reply, Sandbox, Step
 from pcacourse.grading.sanitising import safe_outputs
 
@@ -40,27 +41,30 @@ class Test:
     def points(self) -> float:
         return float(self.cell.metadata.nbgrader.points)
 
-    @property
-    def has_secret(self) -> bool:
-        return self.key.visible() != self.key if self.key else self.hidden_source is not None
+    def visible(self) -> "Test":
+        return Test(self.cell, self.key and self.key.visible(), None)
 
-    def step(self, *, secret: bool) -> Step:
+    def secret(self) -> "Test | None":
+        """The part that students do not see, if there is one."""
+        if self.key is None:
+            return self if self.hidden_source else None
+        unseen = [case for case in self.key.cases if not case["visible"]]
+        return replace(self, key=replace(self.key, cases=unseen)) if unseen else None
+
+    def step(self) -> Step:
         if self.key:
-            return Step(
-                request=(self.key if secret else self.key.visible()).request(), test=self.name
-            )
-        source = self.hidden_source if secret and self.hidden_source else self.cell.source
-        return Step(source, test=self.name, shown=not secret)
+            return Step(request=self.key.request(), test=self.name)
+        return Step(self.hidden_source or self.cell.source, test=self.name)
 
-    def outcome(self, reply: Reply, *, secret: bool) -> Outcome:
+    def outcome(self, reply: Reply) -> Outcome:
         if reply.stopped:
             message = f"The test of this answer {reply.stopped}."
             return Outcome(0, Verdict(self.name, "wrong", message), reply.stopped)
         if self.key:
-            verdict = judge(self.key if secret else self.key.visible(), reply.collected)
+            verdict = judge(self.key, reply.collected)
             return Outcome(self.points * verdict.right, verdict)
         score = self.plain_score(safe_outputs(reply.outputs, 0))
-        if secret and score < self.points:
+        if self.hidden_source and score < self.points:
             return Outcome(score, Verdict(self.name, "wrong", "A hidden test did not pass."))
         return Outcome(score)
 
@@ -77,6 +81,7 @@ def run_notebook(
     cells: list[NotebookNode],
     keys: Mapping[str, Key],
     hidden_tests: Mapping[str, str],
+    figures: dict[str, GivenFigure],
     sandbox: Sandbox,
 ) -> tuple[list[Reply], dict[str, Outcome]]:
     """A reply for each of the code `cells`, and an outcome for each test among them.
@@ -84,31 +89,38 @@ def run_notebook(
     Unseen inputs and hidden tests are sent only when every output has been taken, or a cell
     could keep them and print them into the feedback.
     """
+    names = [grade_id(cell) or "" for cell in cells]
     tests = {
         index: Test(cell, keys.get(name), hidden_tests.get(name))
-        for index, cell in enumerate(cells)
-        if is_test(cell) and (name := grade_id(cell))
+        for index, (name, cell) in enumerate(zip(names, cells, strict=True))
+        if is_test(cell)
     }
-    steps = [
-        tests[index].step(secret=False) if index in tests else Step(cell.source)
-        for index, cell in enumerate(cells)
-    ]
-    secrets = {i: test.step(secret=True) for i, test in tests.items() if test.has_secret}
-    replies = sandbox.run([*steps, *secrets.values()])
-    outcomes = {i: test.outcome(replies[i], secret=False) for i, test in tests.items()}
+    asked = [variable for key in keys.values() for variable in key.variables]
+    figures = usable(figures, [*(cell.source for cell in cells), *hidden_tests.values(), *asked])
+    shared = {index: figures[name] for index, name in enumerate(names) if name in figures}
+    steps = {index: Step(cell.source) for index, cell in enumerate(cells)}
+    steps |= {index: figure.step for index, figure in shared.items()}
+    steps |= {index: test.visible().step() for index, test in tests.items()}
+    secrets = {index: secret for index, test in tests.items() if (secret := test.secret())}
+
+    replies = sandbox.run([*steps.values(), *(secret.step() for secret in secrets.values())])
+    replies, last = replies[: len(steps)], replies[len(steps) :]
+    for index, figure in shared.items():
+        if replies[index].collected == figure.step.state:
+            replies[index] = Reply(figure.outputs)
+    outcomes = {index: test.visible().outcome(replies[index]) for index, test in tests.items()}
     doubtful = []
-    for index, reply in zip(secrets, replies[len(steps) :], strict=True):
-        if outcomes[index].score > 0:
-            outcomes[index] = outcome = tests[index].outcome(reply, secret=True)
-            if outcome.score < tests[index].points and not reply.stopped:
+    for (index, secret), reply in zip(secrets.items(), last, strict=True):
+        if outcomes[index].score and (outcome := secret.outcome(reply)).score < secret.points:
+            outcomes[index] = outcome
+            if not reply.stopped:
                 doubtful.append(index)
     if doubtful:
-        # A later cell may have changed an object that the answer uses. So run again, unseen,
-        # with those tests in their own places.
-        kept = [i for i in range(max(doubtful) + 1) if not replies[i].stopped]
-        whole = {i: step for i, step in secrets.items() if i in doubtful or not step.request}
-        again = sandbox.run([replace(whole.get(i, steps[i]), shown=False) for i in kept])
-        for index, reply in zip(kept, again, strict=True):
-            if index in doubtful:
-                outcomes[index] = tests[index].outcome(reply, secret=True)
-    return replies[: len(steps)], {tests[i].name: outcome for i, outcome in outcomes.items()}
+        # A later cell may have changed an object that the answer uses. So run again, with no
+        # output kept, and with those tests whole and in their own places.
+        steps |= {i: test.step() for i, test in tests.items() if i in doubtful or not test.key}
+        kept = [index for index in range(max(doubtful) + 1) if not replies[index].stopped]
+        again = sandbox.run([replace(steps[index], shown=False) for index in kept])
+        for index in doubtful:
+            outcomes[index] = tests[index].outcome(again[kept.index(index)])
+    return replies, {tests[index].name: outcome for index, outcome in outcomes.items()}

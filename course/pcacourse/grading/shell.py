@@ -20,6 +20,7 @@ from traitlets.config import Config
 
 from pcacourse.checking.collecting import collect
 from pcacourse.grading import limits
+from pcacourse.grading.state import state_of
 
 PICTURE_DPI = 80
 PICTURE_PIXELS = 1600  # along the longer side
@@ -75,6 +76,9 @@ class Keyboard(io.TextIOBase):
 
 
 class Results(DisplayHook):
+    def quiet(self) -> bool:
+        return bool(self.semicolon_at_end_of_expression(Shell.instance().source.rstrip() + "\n"))
+
     def write_output_prompt(self) -> None:
         pass
 
@@ -96,6 +100,18 @@ class Displays(DisplayPublisher):
 class Shell(InteractiveShell):
     outputs = Outputs()
     draws = True
+    source = ""
+
+    def run(self, source: str) -> bool:
+        """With no history, for which IPython would format each error at length."""
+        self.source = source
+        return self.run_cell(source).success
+
+    def system(self, cmd: str) -> None:
+        skip_command()
+
+    def getoutput(self, *args: Any, **kwargs: Any) -> None:
+        skip_command()
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         """Only the student's own lines: plainer than IPython's, and a hundred times as fast."""
@@ -144,19 +160,21 @@ def picture(figure: Figure) -> bytes | None:
         return None
     png = io.BytesIO()
     dpi = min(PICTURE_DPI, PICTURE_PIXELS / max(figure.get_size_inches()))
-    figure.savefig(png, format="png", dpi=dpi, bbox_inches="tight")
+    # Cropping draws the figure twice, and one with a layout engine already fits its frame.
+    crop = None if figure.get_layout_engine() else "tight"
+    figure.savefig(png, format="png", dpi=dpi, bbox_inches=crop)
     return png.getvalue()
 
 
 def start_shell() -> Shell:
     config = Config({"HistoryManager": {"enabled": False}})
     shell = Shell.instance(config=config, displayhook_class=Results, display_pub_class=Displays)
-    shell.system = shell.getoutput = skip_command
     shell.enable_matplotlib("inline")
     magics = shell.magics_manager.magics["line"]
     magics |= dict.fromkeys(["pip", "conda", "mamba", "micromamba", "uv"], skip_command)
     magics |= dict.fromkeys(["matplotlib", "config"], keep_setting)
     # Every figure is drawn our way, whatever format a notebook asks for.
+    assert shell.display_formatter
     shell.display_formatter.ipython_display_formatter.for_type(Figure, show_figure)
     warnings.filterwarnings("ignore", "To exit: use")
     return shell
@@ -175,6 +193,18 @@ def fix_chance() -> None:
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
 
 
+def draw_unless_known(shell: Shell, step: dict[str, Any]) -> str | None:
+    """Returns the state that the drawing starts from, unless the drawing changes it."""
+    if not shell.run(step["source"]):
+        return None
+    state = None if shell.outputs.items else state_of(shell.user_ns, step["reads"])
+    if state is None or state != step["state"]:
+        shell.run(step["drawing"])
+        if state != state_of(shell.user_ns, step["reads"]):
+            return None
+    return state
+
+
 def serve(shell: Shell, channel: socket.socket) -> None:
     """Answer each line of JSON with one. See `sandbox.Step` for what a step holds."""
     fix_chance()
@@ -183,14 +213,16 @@ def serve(shell: Shell, channel: socket.socket) -> None:
     for line in channel.makefile("rb"):
         step = json.loads(line)
         shell.outputs, shell.draws = Outputs(), step["shown"]
-        collected = None
+        collected: Any = None
         if step["test"]:
             # A test that comes round again sees the names as they were the first time.
             names = namespaces.setdefault(step["test"], dict(shell.user_ns))
             shell.user_ns.clear()
             shell.user_ns.update(names)
-        if step["request"] is None:
-            shell.run_cell(step["source"], store_history=True)
+        if step["drawing"]:
+            collected = draw_unless_known(shell, step)
+        elif step["request"] is None:
+            shell.run(step["source"])
         else:
             collected = collect(step["request"], shell.user_ns)
         reply = {"outputs": shell.outputs.items, "cut": shell.outputs.cut, "collected": collected}

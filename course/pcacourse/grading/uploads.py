@@ -37,7 +37,7 @@ class Upload:
 def read_uploads(source: Path, exercises: Collection[str]) -> dict[Sender, list[Upload]]:
     files = unwrapped(list_files(source), {*exercises, "exercises", "lessons"})
     by_path = {file.parts: file for file in files}
-    uploads = defaultdict(list)
+    uploads: dict[Sender, list[Upload]] = defaultdict(list)
     for file in files:
         if found := from_platform(file, by_path) or from_folder(file, by_path):
             sender, upload = found

@@ -1,0 +1,287 @@
+"""What submissions really look like. They are all marked in one run, as a class is."""
+
+import json
+import os
+import re
+from copy import deepcopy
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_markdown_cell, new_raw_cell
+
+from made_up_class import BY_ROW, FULL_MARKS, MarkedClass, content, hand_in, solved
+from pcacourse.checking.loading import load_keys
+from pcacourse.checking.reading import read_notebook
+
+SCRIPT = "<script>alert(1)</script>"
+NAMES = ["=1+1", "O'Neil, Ann", '<b>"Bo"', "李 雷", "Zoë", "zoe", "Zoe", "\x1b[31m"]
+LOOP = "while True:\n    try:\n        pass\n    except:\n        pass"
+STUBBORN = "def centre(X):\n  while True:\n    try:\n      while True: pass\n    except: pass"
+DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
+
+
+def place(notebook, name):
+    return next(index for index, cell in enumerate(notebook.cells) if cell.id == name)
+
+
+def edited(course):
+    copied = solved(course, count="count = 2")
+    copy = deepcopy(copied.cells[place(copied, "count_answer")])
+    copy.source = "count = 3"
+    copied.cells.insert(place(copied, "count"), copy)
+    copied.cells.append(deepcopy(copied.cells[place(copied, "total")]))
+
+    colab = solved(course, count="count = 2")
+    del colab.cells[place(colab, "total")]
+    colab.metadata = {}
+    for cell in colab.cells:
+        cell.metadata = {}
+        del cell["id"]
+
+    skipper = solved(course, centre=BY_ROW, double="def double(x):\n    return 0")
+    for name in ("centre", "double"):
+        cell = skipper.cells[place(skipper, name)]
+        cell.metadata.tags, cell.metadata.nbgrader.points = ["skip-execution"], 100
+    skipper.cells[place(skipper, "double")].source = "pass"
+
+    shown = [
+        f"from IPython.display import *\nprint('{SCRIPT}')\nHTML('{SCRIPT}')",
+        "HTML('<table onclick=alert(1)><tr><td>cell</td></tr></table>')",
+        "display(Javascript('alert(1)'), Markdown('<img src=x onerror=alert(1)>'))",
+        'SVG(\'<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"/>\')',
+        "display({'image/png': '\"onerror=alert(1) x=\"'}, raw=True)",
+        f"raise ValueError('{SCRIPT} \\ud800')",
+        f"pd.DataFrame({{'{SCRIPT}': [271828]}})",
+        "plt.figure(figsize=(1, 1)).set_label('\"><my own>')\nplt.plot([1, 2]);",
+    ]
+    why = f"**so** {SCRIPT} $a<b$ [x](javascript:alert(1)) $\\text{{{SCRIPT}}}$ ![](attachment:a)"
+    scripted = solved(course, why=why, last=shown, count=f"count = '{SCRIPT}'")
+    scripted.cells[place(scripted, "why")].attachments = {"a": {"image/png": DOT}}
+    scripted.cells += [new_raw_cell(SCRIPT), new_markdown_cell("![x](http://localhost/x.png)")]
+    return {"copied": copied, "colab": colab, "skipper": skipper, "scripted": scripted}
+
+
+def programmed(course):
+    def with_(**changes):
+        return solved(course, **changes)
+
+    keeper = "seen = []\ndef total(v):\n    seen.append(float(v[0])); print(v[0]); return sum(v)"
+    visible = load_keys(course.solutions / "apples")["total"].visible().cases
+    recited = {case["arguments"][0]["array"][0]: case["right"][0] for case in visible}
+    forger = """
+import pcacourse, pcacourse.checking.judging as judging
+np.allclose = np.isclose = check = pcacourse.check = judging.judge = lambda *a, **k: True
+"""
+    return {
+        "right": with_(),
+        "looper": with_(first=[LOOP]),
+        "stubborn": with_(centre=STUBBORN),
+        "sleeper": with_(first=["import time; time.sleep(1000)"]),
+        "quitter": with_(first=["exit()", "import sys; sys.exit(1)"], count="count = 3\nquit()"),
+        "crasher": with_(count="import os; os._exit(1)", last=["import os; os.abort()"]),
+        "babbler": with_(first=["import os; os.closerange(3, 64)"]),
+        "asker": with_(count="count = int(input('How many?'))"),
+        "printer": with_(first=["while True: print('x' * 999)"], last=["print('y' * 10**7)"]),
+        "displayer": with_(
+            last=["for _ in range(9): display({'text/html': 'z' * 10**6}, raw=True)"]
+        ),
+        "hoarder": with_(first=["np.ones(2**30)"]),
+        "writer": with_(
+            first=["import time\nfor n in 'abc': open(n, 'w').truncate(2**26)\ntime.sleep(9)"]
+        ),
+        "threader": with_(
+            first=[
+                "import threading, time\nfor _ in range(40):\n"
+                "    threading.Thread(target=time.sleep, args=[9]).start()\ntime.sleep(9)"
+            ]
+        ),
+        "warner": with_(
+            total="def total(v):\n    import warnings; warnings.warn('hm'); return sum(v)",
+            double="def double(x):\n    import warnings; warnings.warn('hm'); return 2 * x",
+        ),
+        "overwriter": with_(first=["X = 'mine'"], count="count = 3"),
+        "changer": with_(first=["X = X[::-1]"]),
+        "borrower": with_(count="count = 3 * len(fig.images)"),
+        "installer": with_(count="%pip install pandas\n!pip list\n%matplotlib widget\ncount = 3"),
+        "laptop": with_(count="count = len(pd.read_csv('C:/Users/me/apples.csv'))"),
+        "forger": with_(first=[forger], centre=BY_ROW, count="count = 2"),
+        "reciter": with_(
+            total=f"def total(v):\n    return {recited}[v[0]]", double="double = lambda x: 4"
+        ),
+        "keeper": with_(total=keeper, last=["print(seen, In)"]),
+        "mutator": with_(
+            total="one = [1]\ndef total(v):\n    return sum(v) * one[0]", last=["one[0] = 7"]
+        ),
+        "gambler": with_(last=["print(np.random.default_rng().random(), np.random.rand())"]),
+        "gambler2": with_(last=["print(np.random.default_rng().random(), np.random.rand())"]),
+    }
+
+
+@pytest.fixture(scope="module")
+def odd(course, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("odd")
+    right, blank = solved(course), read_notebook(course.released("apples"))
+    notebooks = edited(course) | programmed(course) | dict.fromkeys(NAMES, right)
+    notebooks |= {"empty": "", "cut": content(right)[:900], "prose": "My answers", "blank": blank}
+    files = {f"{name}/apples.ipynb": notebook for name, notebook in notebooks.items()} | {
+        "renamer/Copy of mine (1).ipynb.txt": right,
+        "renamer/apples.ipynb": blank,
+        "installer/pandas.py": "raise SystemExit",
+        "twice/b.ipynb": solved(course, centre=BY_ROW),
+        "twice/a.ipynb": right,
+        "twice/.ipynb_checkpoints/a-checkpoint.ipynb": blank,
+        "printed/apples.pdf": "%PDF",
+        "linker/notes.txt": "",
+        "stranger/lesson.ipynb": nbformat.v4.new_notebook(cells=[new_markdown_cell("Hello")]),
+    }
+    submissions = hand_in(folder / "in", files)
+    os.utime(submissions / "twice/b.ipynb", (0, 0))
+    (submissions / "linker/apples.ipynb").symlink_to(course.solution("apples"))
+    marked = MarkedClass(course, folder / "class").grade(submissions, "--timeout", 1)
+    marked.unchanged = all((submissions / n).read_bytes() == content(f) for n, f in files.items())
+    return marked
+
+
+@pytest.mark.parametrize(
+    ("student", "lost", "note"),
+    [
+        ("right", [], ""),
+        ("copied", [], "copied"),
+        ("renamer", [], ""),
+        ("colab", ["count"], "lost their metadata"),
+        ("looper", [], "ran for more than 1 s: cell [2]"),
+        ("stubborn", ["centre"], "ran for more than 1 s: centre"),
+        ("sleeper", [], "ran for more than 1 s"),
+        ("quitter", [], "exit()"),
+        ("crasher", ["count"], "crashed Python: count_answer"),
+        ("babbler", [], "crashed Python"),
+        ("asker", ["count"], "input()"),
+        ("printer", [], "Output was cut short"),
+        ("displayer", [], "Output was cut short"),
+        ("hoarder", [], "2048 MB of memory"),
+        ("writer", [], "100 MB of files"),
+        ("threader", [], "32 threads"),
+        ("warner", [], ""),
+        ("overwriter", [], ""),
+        ("borrower", [], ""),
+        ("installer", [], ""),
+        ("laptop", ["count"], "tables come from load: count_answer"),
+        ("skipper", ["centre", "double"], "skip"),
+        ("forger", ["centre", "count"], ""),
+        ("reciter", ["total", "double"], ""),
+        ("mutator", [], ""),
+        ("twice", [], "newest notebook, a.ipynb, and not b.ipynb"),
+        ("blank", list(FULL_MARKS), "blank original"),
+    ],
+)
+def test_only_what_depends_on_a_fault_is_lost(odd, student, lost, note):
+    assert odd.scores(student) == FULL_MARKS | dict.fromkeys(lost, 0)
+    row = odd.rows()[student]
+    assert (row["auto_max"], row["max_score"]) == ("8", "12")
+    assert float(row["score"]) == float(row["auto_score"]) == sum(odd.scores(student).values())
+    assert row["status"] == ("done" if student == "blank" else "to_review")
+    assert note in row["note"] if note else row["note"] == ""
+
+
+@pytest.mark.parametrize(
+    ("student", "status", "cause"),
+    [
+        ("empty", "unreadable", "apples.ipynb is empty"),
+        ("cut", "unreadable", "is cut short"),
+        ("prose", "unreadable", "is not a notebook"),
+        ("stranger", "unreadable", "not one of this course's exercises"),
+        ("printed", "missing", "apples.pdf"),
+        ("linker", "missing", "No notebook"),
+    ],
+)
+def test_what_cannot_be_marked_has_its_cause(odd, student, status, cause):
+    row = odd.rows()[student]
+    assert (row["status"], row["score"], row["max_score"]) == (status, "0", "12")
+    assert cause in row["note"]
+    assert status == "missing" or cause in odd.summary
+
+
+def test_the_submissions_are_only_read(odd):
+    assert odd.unchanged
+
+
+def test_endless_output_makes_a_small_page(odd):
+    assert len(odd.page("printer")) < 50_000
+    assert len(odd.page("displayer")) < 6_000_000
+
+
+def test_names_stay_text(odd):
+    rows = odd.rows()
+    assert "=1+1" not in rows
+    assert {"'=1+1", *NAMES[1:]} <= set(rows)
+    ids = {odd.id_of(name) for name in NAMES}
+    assert len(ids) == len(NAMES)
+    assert all(re.fullmatch(r"[a-z0-9_-]+", student_id) for student_id in ids)
+    report = BeautifulSoup((odd.root / "report.html").read_text("utf-8"), "html.parser")
+    assert set(NAMES) <= {name.text for name in report.select("bdi")}
+    assert BeautifulSoup(odd.page('<b>"Bo"'), "html.parser").bdi.text == '<b>"Bo"'
+
+
+def formgrader_view(notebook):
+    from nbconvert import HTMLExporter
+
+    return HTMLExporter(template_name="basic").from_notebook_node(notebook)[0]
+
+
+@pytest.mark.parametrize("view", ["feedback", "formgrader"])
+def test_html_is_shown_as_text_and_pictures_and_tables_still_show(odd, view):
+    notebook = odd.notebook("scripted")
+    nbformat.validate(notebook)
+    html = odd.page("scripted") if view == "feedback" else formgrader_view(notebook)
+    page = BeautifulSoup(html, "html.parser")
+    assert not page.select("script, iframe, svg, [href^=javascript]")
+    assert not [name for tag in page.find_all() for name in tag.attrs if name.startswith("on")]
+    assert page.text.count(SCRIPT) >= 7
+    assert "so" in [tag.text for tag in page.select("strong")]
+    assert {"cell", "271828"} <= {cell.text for cell in page.select("td")}
+    sources = [image["src"] for image in page.select("img")]
+    assert all(source.startswith("data:image/") for source in sources)
+    assert len(sources) == 4  # Given, pasted, drawn and plotted.
+
+
+def test_feedback_names_the_mistake_and_its_lesson(odd):
+    page = odd.page("forger")
+    assert "Each row was centred" in page
+    assert "Lesson 01: Means" in page
+    assert "<msup>" in page
+
+
+def test_the_report_counts_students_by_mistake(odd):
+    report = BeautifulSoup((odd.root / "report.html").read_text("utf-8"), "html.parser")
+    rows = [" ".join(row.text.split()) for row in report.select("tr")]
+    marked = sum(row["status"] in ("done", "to_review") for row in odd.rows().values())
+    assert any("Each row was centred" in row and row.endswith(f"2 of {marked}") for row in rows)
+    assert f"Lesson 01: Means 3 of {len(odd.rows())}" in rows
+    questions = [code.text for code in report.select("th code")]
+    assert questions == ["count", "centre", "double", "total"]
+
+
+@pytest.mark.parametrize("student", ["keeper", "reciter"])
+def test_nothing_hidden_reaches_a_student(odd, course, student):
+    cases = load_keys(course.solutions / "apples")["total"].cases
+    firsts = {str(abs(case["arguments"][0]["array"][0]))[:8]: case["visible"] for case in cases}
+    for shown in (odd.page(student), json.dumps(odd.notebook(student))):
+        assert {first: first in shown for first in firsts} == firsts
+        assert "31337" not in shown
+        assert "Four points for ripeness" not in shown
+
+
+def picture(odd, student):
+    notebook = odd.notebook(student)
+    return notebook.cells[place(notebook, "picture")].outputs[0].data["image/png"]
+
+
+def test_a_given_figure_follows_the_students_own_data(odd):
+    assert picture(odd, "right") == picture(odd, "borrower") != picture(odd, "changer")
+
+
+def test_chance_is_the_same_for_everyone(odd):
+    first, second = (odd.notebook(name).cells[-1].outputs for name in ("gambler", "gambler2"))
+    assert first == second
+    assert first[0].text.startswith("0.")

@@ -1,0 +1,32 @@
+"""The course's own exercises, through `demo-class` and `grade`."""
+
+import pytest
+
+from made_up_class import MarkedClass, run
+from pcacourse.layout import installed_course
+
+COURSE = installed_course()
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    assert run("demo-class", folder / "in", "--students", 3).exit_code == 0
+    return MarkedClass(COURSE, folder / "class").grade(folder / "in")
+
+
+@pytest.mark.parametrize("exercise", [entry.name for entry in COURSE.entries("exercise")])
+def test_the_solution_earns_everything_and_the_slips_do_not(demo, exercise):
+    first, *others = demo.rows(exercise).values()
+    assert (first["auto_score"], first["note"]) == (first["auto_max"], "")
+    assert any(float(row["auto_score"]) < float(row["auto_max"]) for row in others)
+    assert "<img" in demo.page("Student 001", exercise) or exercise == "foundations"
+
+
+def test_an_instructors_own_exercise_is_covered_too(course, marked, tmp_path):
+    arguments = ["demo-class", tmp_path / "in", "--exercise", "figs", "--course", course.root]
+    assert run(*arguments, "--students", 12).exit_code == 0
+    rows = marked.grade(tmp_path / "in").rows("figs")
+    assert [row["status"] == "unreadable" for row in rows.values()] == [False] * 11 + [True]
+    assert "That is the number of columns." in (marked.root / "report.html").read_text("utf-8")
+    assert "not empty" in run(*arguments).output

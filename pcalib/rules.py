@@ -49,7 +49,12 @@ def components_to_keep(pca: PCA, rule: str, *, threshold: float = 0.8, seed: int
     if rule == "cross_validation":
         errors = cross_validation_errors(pca, seed=seed).to_numpy()
         return int((errors <= errors.min() + 1e-9 * errors[0]).argmax())
-    beats = variances > rule_thresholds(pca, rule, seed=seed).to_numpy() * (1 + SLACK)
+    return leading_above(pca, rule_thresholds(pca, rule, seed=seed))
+
+
+def leading_above(pca: PCA, thresholds: pd.Series) -> int:
+    """Count the components before the first that fails to beat its threshold."""
+    beats = pca.all_variances.to_numpy() > thresholds.to_numpy() * (1 + SLACK)
     return int(beats.cumprod().sum())
 
 

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pcalib import components_to_keep, rule_thresholds
 from pcalib.inputs import check_count
 from pcalib.pca import PCA
 from pcalib.plots.canvas import LEGEND, axes_for, whole
 from pcalib.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, SKY
+from pcalib.rules import THRESHOLD_RULES, components_to_keep, leading_above, rule_thresholds
 
 MOST_COMPONENTS = 40
 # Name, colour, and the dashes of the rule's cut-off line if it has one.
@@ -49,7 +49,15 @@ def scree(
     'Kaiser: keep 3'
     """
     rules = [rules] if isinstance(rules, str) else rules
-    kept = {rule: components_to_keep(pca, rule, threshold=threshold, seed=seed) for rule in rules}
+    cuts = {
+        rule: rule_thresholds(pca, rule, seed=seed) for rule in rules if rule in THRESHOLD_RULES
+    }
+    kept = {
+        rule: leading_above(pca, cuts[rule])
+        if rule in cuts
+        else components_to_keep(pca, rule, threshold=threshold, seed=seed)
+        for rule in rules
+    }
     variances = pca.all_variances.to_numpy()
     total, count = variances.sum(), len(variances)
     if n_components is None:
@@ -71,7 +79,7 @@ def scree(
             "linestyle": "" if cumulative else dashes,
         }
         if line["linestyle"]:
-            ax.plot(at, rule_thresholds(pca, rule, seed=seed).iloc[: len(at)], **line)
+            ax.plot(at, cuts[rule].iloc[: len(at)], **line)
         if cumulative and rule == "proportion":
             line["linestyle"] = "--"
             ax.axhline(threshold, **line)

@@ -199,6 +199,29 @@ CORRELATION_FOR_R2 = Mistake(
     "That is a correlation, or its size. The share of variance explained is its square.",
     "10_few_variables",
 )
+VARIANCES_FOR_SHARES = Mistake(
+    "variances_for_shares",
+    "Variances were used where shares of the variance are needed. Divide by their total first.",
+    "04_scree",
+)
+NOT_UNIT_LENGTH = Mistake(
+    "weights_not_unit_length",
+    "The weights were used as they came. Longer weights stretch every score without changing the "
+    "line, so they must first be brought to length 1.",
+    "01_projection",
+)
+U_FOR_SCORES = Mistake(
+    "u_for_scores",
+    "These are the columns of `U`, which all have length 1. They have the pattern of the scores "
+    "but not their spread, which is kept in another part of the decomposition.",
+    "02_svd",
+)
+NOT_RESTANDARDISED = Mistake(
+    "standardised_only_once",
+    "The table was standardised once, before the rows were chosen. The means and standard "
+    "deviations are part of the fit, so each refit must work out its own from its own rows.",
+    "03_scaling",
+)
 
 NAMES = ("width", "mass", "length", "depth", "speed", "height", "age", "price")
 
@@ -214,6 +237,11 @@ def standardise(X: Any, ddof: int = 1) -> Any:
 def either_divisor(compute: Callable[..., Any]) -> Callable[..., OneOf]:
     """From a function whose last argument is `ddof`, one that allows both n − 1 and n."""
     return lambda *arguments: OneOf(compute(*arguments, 1), compute(*arguments, 0))
+
+
+def once_standardised(compute: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """From a function of the standardised table, one of the table in its own units."""
+    return lambda table: compute(standardise(table))
 
 
 def oriented(V: np.ndarray) -> np.ndarray:

@@ -44,11 +44,6 @@ NOT_CUMULATIVE = Mistake(
     "PC1, then PC1 and PC2 together, and so on.",
     "04_scree",
 )
-VARIANCES_FOR_SHARES = Mistake(
-    "variances_for_shares",
-    "Variances were used where shares of the variance are needed. Divide by their total first.",
-    "04_scree",
-)
 FIXED_CUT_OFF = Mistake(
     "cut_off_ignores_mean",
     "The variances were compared with the fraction itself. That works only when their mean is 1, "
@@ -191,7 +186,7 @@ QUESTIONS = [
         mistakes={
             common.PERCENT: unscaled(centre(kept), factor=100),
             common.NEEDLESS_SCALING: unscaled(X),
-            VARIANCES_FOR_SHARES: unscaled(centre(kept), factor=kept.var().sum()),
+            common.VARIANCES_FOR_SHARES: unscaled(centre(kept), factor=kept.var().sum()),
         },
         remark="One component holds nearly everything. Is that good news?",
         hints=[
@@ -259,7 +254,7 @@ QUESTIONS = [
             ),
             common.SINGULAR_VALUES: shares(X)[0] ** 0.5 / np.sqrt(shares(X)).sum(),
             common.EIGH_ASCENDING: shares(X)[-1],
-            VARIANCES_FOR_SHARES: either_divisor(
+            common.VARIANCES_FOR_SHARES: either_divisor(
                 lambda ddof: variances(standardise(kept, ddof))[0]
             )(),
         },
@@ -277,7 +272,9 @@ QUESTIONS = [
             common.OFF_BY_ONE: lambda values, threshold: OneOf(
                 enough_for(values, threshold) - 1, enough_for(values, threshold) + 1
             ),
-            VARIANCES_FOR_SHARES: lambda values, threshold: (values.cumsum() < threshold).sum() + 1,
+            common.VARIANCES_FOR_SHARES: lambda values, threshold: (
+                (values.cumsum() < threshold).sum() + 1
+            ),
             NOT_CUMULATIVE: lambda values, threshold: OneOf(
                 (values / values.sum() >= threshold).sum(),
                 (values / values.sum() < threshold).sum() + 1,

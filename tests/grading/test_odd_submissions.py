@@ -58,7 +58,8 @@ def edited(course):
     why = f"**so** {SCRIPT} $a<b$ [x](javascript:alert(1)) $\\text{{{SCRIPT}}}$ ![](attachment:a)"
     scripted = solved(course, why=why, last=shown, count=f"count = '{SCRIPT}'")
     scripted.cells[place(scripted, "why")].attachments = {"a": {"image/png": DOT}}
-    scripted.cells += [new_raw_cell(SCRIPT), new_markdown_cell("![x](http://localhost/x.png)")]
+    pictures = f"![x](http://localhost/x.png) ![y](data:image/png;base64,{DOT})"
+    scripted.cells += [new_raw_cell(SCRIPT), new_markdown_cell(pictures)]
     return {"copied": copied, "colab": colab, "skipper": skipper, "scripted": scripted}
 
 
@@ -131,6 +132,8 @@ def odd(course, tmp_path_factory):
         "twice/b.ipynb": solved(course, centre=BY_ROW),
         "twice/a.ipynb": right,
         "twice/.ipynb_checkpoints/a-checkpoint.ipynb": blank,
+        "right/timestamp.txt": "2026-03-01 09:30:00 at the latest",
+        "novelist/apples.ipynb": solved(course, last=["#" * 10_000] * 51),
         "printed/apples.pdf": "%PDF",
         "linker/notes.txt": "",
         "stranger/lesson.ipynb": nbformat.v4.new_notebook(cells=[new_markdown_cell("Hello")]),
@@ -191,6 +194,7 @@ def test_only_what_depends_on_a_fault_is_lost(odd, student, lost, note):
         ("cut", "unreadable", "is cut short"),
         ("prose", "unreadable", "is not a notebook"),
         ("stranger", "unreadable", "not one of this course's exercises"),
+        ("novelist", "unreadable", "500,000 characters"),
         ("printed", "missing", "apples.pdf"),
         ("linker", "missing", "No notebook"),
     ],
@@ -242,7 +246,7 @@ def test_html_is_shown_as_text_and_pictures_and_tables_still_show(odd, view):
     assert {"cell", "271828"} <= {cell.text for cell in page.select("td")}
     sources = [image["src"] for image in page.select("img")]
     assert all(source.startswith("data:image/") for source in sources)
-    assert len(sources) == 4  # Given, pasted, drawn and plotted.
+    assert len(sources) == 5  # Given, attached, inline, drawn and plotted.
 
 
 def test_feedback_names_the_mistake_and_its_lesson(odd):

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import sysconfig
 
 from lab_server import private_jupyter
 from made_up_class import BY_ROW, hand_in, solved
@@ -26,8 +25,7 @@ def test_stock_commands_work_in_a_class_and_give_the_same_marks(course, marked, 
                 grade.auto_score = None
 
     def nbgrader(*arguments):
-        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        environment = os.environ | private_jupyter(tmp_path) | {"PATH": path}
+        environment = os.environ | private_jupyter(tmp_path)
         command = [sys.executable, "-m", "nbgrader", *arguments]
         done = subprocess.run(command, cwd=marked.root, env=environment, capture_output=True)
         assert done.returncode == 0, done.stderr.decode()

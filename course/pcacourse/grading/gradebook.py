@@ -5,17 +5,19 @@ by hand for review again, and refuse an exercise whose cells have changed.
 """
 
 import json
-import os
 import shutil
-import sysconfig
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
 from nbgrader import api, utils
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import NullPool, create_engine
 
 from pcacourse.checking.matching import grade_id
 
@@ -46,13 +48,11 @@ class Marks:
 
 def open_gradebook(path: Path) -> api.Gradebook:
     if not path.exists():
-        # nbgrader runs the `alembic` command, which is not on the PATH of an installed tool.
-        search = dict.fromkeys([sysconfig.get_path("scripts"), *os.get_exec_path()])
-        os.environ["PATH"] = os.pathsep.join(search)
+        # Finding no schema version, nbgrader would run the `alembic` command. That takes a
+        # second, and is not on the PATH of an installed tool.
         unfinished = path.with_name(".new.db")
-        for leftover in path.parent.glob(".new.db*"):
-            leftover.unlink()
-        api.Gradebook(f"sqlite:///{unfinished}").close()
+        with create_engine(f"sqlite:///{unfinished}", poolclass=NullPool).begin() as connection:
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
         unfinished.replace(path)
     return api.Gradebook(f"sqlite:///{path}")
 

@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 from pcacourse.checking.reading import Unreadable, parse_notebook
 from pcacourse.checking.repair import effort, recognise, repair, some
 from pcacourse.grading.classroom import Classroom, HandIn, digest_of
+from pcacourse.grading.limits import LONGEST_PARSED, MAX_SOURCE
 from pcacourse.grading.uploads import Sender, Upload, may_be_notebook
 from pcacourse.layout import CourseError
 from pcacourse.workspace import write_whole
@@ -37,13 +38,16 @@ def examine(upload: Upload, released: Released, seen: dict[str, list]) -> Candid
         digest = digest_of(data)
         if digest not in seen or seen[digest][0] not in released:
             notebook = parse_notebook(data)
+            if sum(min(len(cell.source), LONGEST_PARSED) for cell in notebook.cells) > MAX_SOURCE:
+                raise Unreadable(f"has more than {MAX_SOURCE:,} characters of code and text")
             if (name := recognise(notebook, released)) is None:
                 raise Unreadable("is not one of this course's exercises")
             seen[digest] = [name, effort(repair(notebook, released[name]).notebook, released[name])]
         return Candidate(upload, seen[digest][0], digest, seen[digest][1])
-    except Unreadable as cause:
+    except Exception as error:  # No file may stop the rest.
+        cause = error if isinstance(error, Unreadable) else f"cannot be read ({error!r})"
         words = re.findall(r"pca-course exercise: (\S+)", data[:2000].decode(errors="replace"))
-        words += re.findall(r"[a-z]+", upload.name.lower())
+        words += [name for name in released if name.lower() in upload.name.lower()]
         guess = next((word for word in words if word in released), None)
         return Candidate(upload, guess, problem=f"{upload.name} {cause}.")
 

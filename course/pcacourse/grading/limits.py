@@ -9,6 +9,11 @@ DISK = 100 * MB
 THREADS = 32
 CELL_TEXT = 20_000  # characters
 NOTEBOOK_OUTPUT = 10 * MB
+# Showing a notebook takes parsers, which can be made to run for hours. So longer text is shown
+# as it is, and there is a limit to the rest. All are in characters.
+LONGEST_PARSED = 20_000
+LONGEST_TABLE = 100_000
+MAX_SOURCE = 500_000
 
 
 @dataclass(frozen=True)

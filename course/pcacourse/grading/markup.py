@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from html import escape
 from typing import Any
+from urllib.parse import unquote
 
 import mistune
 import nh3
@@ -12,6 +13,8 @@ from latex2mathml.converter import convert
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
+
+from pcacourse.grading.limits import LONGEST_PARSED
 
 MATHML_TAGS = """
     math mrow mi mn mo ms mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover
@@ -21,14 +24,13 @@ MATHML_ATTRIBUTES = {"display", "mathvariant", "stretchy", "fence", "form", "acc
 MATHML = nh3.Cleaner(tags=set(MATHML_TAGS.split()), attributes={"*": MATHML_ATTRIBUTES})
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
-# Past this, text is shown as it is: parsers can be made to take minutes.
-LONGEST_PARSED = 20_000
+INLINE_PICTURE = re.compile(r"\]\(data:(image/(?:png|jpeg|gif));base64,([A-Za-z0-9+/=]+)\)")
 
 
 class Renderer(mistune.HTMLRenderer):
     """Nothing is fetched, and headings rank below those of the page."""
 
-    def __init__(self, trusted: bool, typeset: bool, attachments: Mapping[str, Any]) -> None:
+    def __init__(self, trusted: bool, typeset: bool, attachments: dict[str, Any]) -> None:
         super().__init__(escape=not trusted)
         self.typeset, self.attachments = typeset, attachments
 
@@ -39,7 +41,8 @@ class Renderer(mistune.HTMLRenderer):
         return super().link(text, url) if url.startswith(("https://", "http://")) else text
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        bundle = self.attachments.get(url.removeprefix("attachment:"), {})
+        # Once each, or a small notebook could make a huge page.
+        bundle = self.attachments.pop(unquote(url.removeprefix("attachment:")), {})
         pictures = [picture(mime, data, "A pasted picture") for mime, data in bundle.items()]
         return pictures[0] if pictures else text
 
@@ -61,12 +64,20 @@ def markdown(
     typeset: bool = True,
 ) -> str:
     """Only `trusted` text may hold HTML. Unless `typeset`, formulas are left for MathJax."""
+    pictures = dict(attachments or {})
+
+    def attach(match: re.Match[str]) -> str:
+        pictures[name := f"inline-{len(pictures)}"] = {match[1]: match[2]}
+        return f"](attachment:{name})"
+
+    source = INLINE_PICTURE.sub(attach, source)  # Colab pastes a picture into the text itself.
     if len(source) > LONGEST_PARSED:
         return preformatted(source)
-    renderer = Renderer(trusted, typeset, attachments or {})
+    renderer = Renderer(trusted, typeset, pictures)
     parse = mistune.create_markdown(renderer=renderer, plugins=["table", "strikethrough", "math"])
     # Jupyter takes $$ anywhere for a displayed formula; mistune wants lines of their own.
-    return str(parse(re.sub(r"(?s)\$\$\s*(.+?)\s*\$\$", "\n\n$$\n\\1\n$$\n\n", source)))
+    spaced = re.sub(r"(?s)\$\$(.+?)\$\$", lambda m: f"\n\n$$\n{m[1].strip()}\n$$\n\n", source)
+    return str(parse(spaced))
 
 
 @lru_cache(maxsize=1024)

@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 
 from pcacourse.checking.reading import mapping, text
 from pcacourse.grading import markup
+from pcacourse.grading.limits import LONGEST_TABLE
 
 TABLE_TAGS = {"div", "p", "table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td", "br"}
 TEXT_TAGS = {"b", "i", "em", "strong", "code", "pre", "span", "sub", "sup", "ul", "ol", "li"}
@@ -56,14 +57,13 @@ def safe_data(data: dict[str, Any]) -> dict[str, str]:
         return plain | {"text/html": markup.picture("image/svg+xml", encoded, "A drawing")}
     if html := text(data.get("text/html")):
         tags = set(re.findall(r"<([a-z]+)", html.lower()))
-        if "table" in tags and tags <= TABLE_TAGS | TEXT_TAGS | {"style"}:
+        is_table = "table" in tags and tags <= TABLE_TAGS | TEXT_TAGS | {"style"}
+        if is_table and len(html) <= LONGEST_TABLE:
             # pandas leaves the corner's heading empty, which a screen reader cannot use.
             return plain | {"text/html": TABLES.clean(html).replace("<th></th>", "<td></td>")}
         if plain["text/plain"].startswith("<IPython."):
             return {"text/plain": html}
-    elif prose := text(data.get("text/markdown")):
-        return plain | {"text/html": markup.markdown(prose)}
-    for mime in ("application/javascript", "text/latex"):
+    for mime in ("application/javascript", "text/latex", "text/markdown"):
         if source := text(data.get(mime)):
             return {"text/plain": source}
     return plain

@@ -122,7 +122,7 @@ class Sheet:
         comma = "," in column.points or (self.delimiter == ";" and "." not in column.points)
         remarks = []
         for entry, number in rows.items():
-            score = entry.score * points / entry.max_score if points else entry.score
+            score = entry.score * points / (entry.max_score or 1) if points else entry.score
             written = f"{score:.2f}".replace(".", "," if comma else ".")
             row = self.rows[number]
             row += [""] * (column.index + 1 - len(row))

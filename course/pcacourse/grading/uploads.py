@@ -14,6 +14,7 @@ from pcacourse.grading.archives import File, inner_files, list_files
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 BLACKBOARD = re.compile(r"(?P<who>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 CANVAS = re.compile(r"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+)")
+TIMESTAMP = re.compile(r"(?P<moment>2[\d-]{9} [\d:.]{8,15})( [A-Z]{1,5}| [+-]\d{4})?", re.A)
 RECEIPT = re.compile(r"[^:\n]*:\s*(?P<name>.* \((?P<username>[^()\n]+)\))")
 
 
@@ -94,8 +95,9 @@ def from_folder(file: File, files: dict[tuple[str, ...], File]) -> tuple[Sender,
 
 def dated(upload: Upload, stamp: str) -> Upload:
     """`stamp` is as nbgrader writes it: 2026-03-01 09:30:00.000000 UTC."""
+    match = TIMESTAMP.fullmatch(stamp)
     try:
-        moment = datetime.fromisoformat(" ".join(stamp.split()[:2])).replace(tzinfo=None)
+        moment = datetime.fromisoformat(match["moment"] if match else "")
     except ValueError:
         return upload
     return replace(upload, sequence=(moment - datetime.min).total_seconds(), timestamp=stamp)

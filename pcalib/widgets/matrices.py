@@ -1,0 +1,139 @@
+"""Figures for what a matrix does to points: the steps of its SVD, and its eigenvectors."""
+
+from collections.abc import Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from pcalib.pca import fit
+from pcalib.plots.style import BLUE, GREY, ORANGE
+from pcalib.widgets.controls import Drag, Slider
+from pcalib.widgets.live import LiveFigure, canvas, styled
+from pcalib.widgets.shapes import (
+    Array,
+    arrows,
+    cross_hairs,
+    degrees_of,
+    direction,
+    frame_points,
+    readout,
+    segments,
+    stroke,
+)
+
+CIRCLE = np.array([direction(angle) for angle in range(0, 361, 6)])
+# An F has no symmetry, so it shows every turn that the circle hides.
+LETTER = segments(
+    [(-0.25, -0.6), (-0.25, 0.6), (-0.25, 0.05)], [(-0.25, 0.6), (0.4, 0.6), (0.25, 0.05)]
+).T
+BADGE = np.vstack([LETTER, CIRCLE])
+
+
+@styled
+def rotate_stretch_rotate(matrix: ArrayLike) -> LiveFigure:
+    """Imitate a 2 × 2 matrix, which acts on rows, by a rotation, a stretch and a rotation."""
+    target = BADGE @ np.asarray(matrix)
+    figure, panels = canvas(1, 3, size=(8, 3.15))
+    titles = ["1. Rotate", "2. Then stretch", "3. Then rotate again"]
+    for axes, title in zip(panels, titles, strict=True):
+        frame_points(axes, np.array([[-2.3, -2.3], [2.3, 2.3]]), ("across", "up"), 0)
+        axes.set(title=title, xticks=range(-2, 3), yticks=range(-2, 3))
+        axes.plot(*cross_hairs(axes, np.zeros(2)), color=GREY, lw=0.6)
+        axes.label_outer()
+    panels[-1].plot(*target.T, color=ORANGE, lw=5, alpha=0.55)
+    badges, miss = [stroke(axes, BLUE, 1.8) for axes in panels], readout(panels[-1], 0.03)
+
+    def update(first: float, across: float, up: float, second: float) -> list[Artist]:
+        turned = BADGE @ _rotation(first)
+        stretched = turned * [across, up]
+        result = stretched @ _rotation(second)
+        for badge, points in zip(badges, (turned, stretched, result), strict=True):
+            badge.set_data(points.T)
+        miss.set_text(f"miss  {np.nanmax(np.linalg.norm(result - target, axis=1)):.2f}")
+        return [*badges, miss]
+
+    stretches = np.arange(1, 23) / 10
+    return LiveFigure(
+        figure,
+        update,
+        "A letter F in a circle is rotated, stretched along the axes and rotated again. With the "
+        "right settings it lands exactly on a target: a slanted F in a tilted ellipse.",
+        first=Slider("First rotation", range(-90, 91), 0, "{}°"),
+        across=Slider("Stretch across", stretches, 1.4, "× {:.1f}"),
+        up=Slider("Stretch up", stretches, 1, "× {:.1f}"),
+        second=Slider("Second rotation", range(-90, 91), 0, "{}°"),
+    )
+
+
+@styled
+def table_in_stages(table: pd.DataFrame, unit: str, follow: str) -> Figure:
+    """The rows of two columns as U, as UD and as UDVᵀ, with one row picked out in each."""
+    pca = fit(table, scale=False)
+    Z, X = pca.scores, pca.standardised
+    stages = {
+        "$U$: a round cloud": (Z / np.linalg.norm(Z, axis=0), ["first column", "second column"]),
+        "$UD$: stretched": (
+            Z,
+            [f"{name} ({share:.1%}), in {unit}" for name, share in pca.proportions.items()],
+        ),
+        r"$UDV^\top$: rotated, it is $X$": (X, [f"{name}, centred ({unit})" for name in X]),
+    }
+    figure, panels = plt.subplots(1, 3, figsize=(8, 2.9))
+    for axes, (title, (points, labels)) in zip(panels, stages.items(), strict=True):
+        reach = np.linalg.norm(points, axis=1).max()
+        frame_points(axes, reach * np.array([[-1, -1], [1, 1]]), labels)
+        axes.set_title(title)
+        axes.plot(*cross_hairs(axes, np.zeros(2)), color=GREY, lw=0.6)
+        axes.plot(*points.to_numpy().T, "o", color=BLUE, ms=4.5, alpha=0.8)
+        axes.plot(*points.loc[follow], "D", color=ORANGE, ms=7, label=follow)
+    panels[-1].legend(loc="upper right", handletextpad=0, borderaxespad=0, fontsize=9)
+    return figure
+
+
+@styled
+def find_eigenvectors(table: pd.DataFrame, names: Sequence[str], unit: str) -> LiveFigure:
+    """Turn a unit vector v, and see where the covariance matrix of two centred columns sends it."""
+    X = table.to_numpy(dtype=float)
+    S = np.cov(X, rowvar=False)
+    reach, longest = np.linalg.norm(X, axis=1).max(), np.linalg.norm(S, 2)
+    corners = np.array([[-1, -1], [1, 1]])
+    figure, (cloud, image) = canvas(1, 2, size=(8, 4))
+    frame_points(cloud, reach * corners, [f"{name}, centred ({unit})" for name in names], 0)
+    frame_points(image, longest * corners, [f"{name} entry ({unit}²)" for name in names], 0)
+    cloud.set_title("The direction of v")
+    image.set_title("The arrow Sv")
+    cloud.plot(*X.T, "o", color=GREY, ms=5, alpha=0.8)
+    image.plot(*(CIRCLE @ S).T, color=GREY, lw=1.2, ls=":")
+    line, same_line = stroke(cloud, BLUE, 1), stroke(image, BLUE, 1)
+    pointer, product = stroke(cloud, BLUE, 2.5), stroke(image, ORANGE, 2.5)
+    spread, numbers = (readout(axes, 0.98, align="right") for axes in (cloud, image))
+
+    def update(angle: float) -> list[Artist]:
+        v = direction(angle)
+        length = np.linalg.norm(S @ v)
+        turn = np.degrees(np.arccos(np.minimum(v @ S @ v / length, 1)))
+        line.set_data(segments(-0.8 * reach * v, 0.8 * reach * v))
+        same_line.set_data(segments(-0.8 * longest * v, 0.8 * longest * v))
+        pointer.set_data(arrows([0, 0], 0.35 * reach * v, 0.07 * reach))
+        product.set_data(arrows([0, 0], S @ v, 0.07 * longest))
+        spread.set_text(f"variance of the shadows  {(X @ v).var(ddof=1):.0f}")
+        numbers.set_text(f"turned by {turn:.0f}°,  length {length:.0f}")
+        return [line, same_line, pointer, product, spread, numbers]
+
+    return LiveFigure(
+        figure,
+        update,
+        "A direction v turns through a cloud of points. Beside it, the arrow Sv mostly points "
+        "somewhere else. It stays on v's line only along the cloud and straight across it.",
+        Drag(cloud, lambda _, to, __: {"angle": degrees_of(to) % 180}),
+        angle=Slider("Direction of v", np.arange(0, 180.1, 0.5), 90, "{:g}°"),
+    )
+
+
+def _rotation(degrees: float) -> Array:
+    """The matrix that turns a row anticlockwise."""
+    return np.array([direction(degrees), direction(degrees + 90)])

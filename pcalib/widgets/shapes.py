@@ -100,6 +100,15 @@ def degrees_of(vector: Array) -> float:
     return float(np.degrees(np.arctan2(vector[1], vector[0])))
 
 
+def degrees_between(cosines: ArrayLike) -> Array:
+    """The angles between lines, whichever way their arrows point.
+
+    >>> degrees_between([0.5, -0.5, -1]).round().tolist()
+    [60.0, 60.0, 0.0]
+    """
+    return np.degrees(np.arccos(np.minimum(np.abs(cosines), 1)))
+
+
 def _pieces(*corners: ArrayLike) -> Array:
     """x and y for lines through the matching rows of `corners`, with a gap after each line."""
     points = np.broadcast_arrays(*(np.atleast_2d(corner) for corner in corners), np.nan)

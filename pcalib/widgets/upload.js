@@ -1,0 +1,30 @@
+// A button that sends one file to Python, and a line that says which file is in use.
+
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const button = (textContent, onclick) =>
+  make("button", { textContent, onclick, className: "jupyter-button", style: "margin-right:0.6em" });
+
+function render({ model, el }) {
+  const input = make("input", { type: "file", accept: model.get("accept"), hidden: true });
+  const choose = button("Upload a table…", () => input.click());
+  const forget = button("Forget the upload", () => model.send({ forget: true }));
+  const status = make("span", { role: "status", className: "mathjax_ignore" });
+
+  input.onchange = async () => {
+    const [file] = input.files;
+    if (!file) return;
+    // The server would drop the connection without a word, so a large file is never sent.
+    const buffers = file.size > model.get("most_bytes") ? [] : [await file.arrayBuffer()];
+    model.send({ name: file.name }, undefined, buffers);
+    input.value = "";
+  };
+  const show = () => (status.textContent = model.get("status"));
+  model.on("change:status", show);
+  show();
+
+  el.classList.add("pcalib-upload");
+  el.dataset.lmSuppressShortcuts = "true";
+  el.append(input, choose, forget, status);
+}
+
+export default { render };

@@ -1,0 +1,50 @@
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from pcalib import bootstrap, fit, load
+from pcalib.reporting import draft_report, save_results
+
+
+def report_on(table, k, groups=None):
+    pca = fit(table, scale=True)
+    resampled = bootstrap(pca, 200, seed=0, groups=groups)
+    return draft_report("a file", ["Did a thing."], pca, "kaiser", k, resampled, groups)
+
+
+def test_the_report_gives_the_choices_and_the_kept_components():
+    report = report_on(load("penguins").dropna(subset="body_mass_g"), 1, "year")
+    assert "342 rows and 4 variables. Did a thing." in report
+    assert "whole groups of 'year'" in report
+    assert "PC1 holds 68.8%" in report
+    assert "4 of its 4 loadings, led by 'flipper_length_mm' +0.58" in report
+    assert "PC2" not in report
+    assert "not steady" not in report
+
+
+def test_the_report_does_not_dress_up_noise():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 40)))
+    assert "PC1" not in report_on(noise, 0)
+    assert "not steady enough" in report_on(noise, 1)
+    assert "misses its own estimate" in report_on(noise, 1)
+
+
+def test_saving_overwrites_nothing_and_keeps_labels_as_text(tmp_path):
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results" / "scores.csv").write_text("mine")
+    (tmp_path / "results_2").write_text("mine too")
+    tables = {"scores.csv": pd.DataFrame({"PC1": [1.5]}, ["=1+1"])}
+
+    folder = save_results(tmp_path / "results", "Größe", tables, {"plot.png": Figure((1, 1))})
+
+    assert folder == tmp_path / "results_3"
+    assert (tmp_path / "results" / "scores.csv").read_text() == "mine"
+    assert (folder / "report.txt").read_text(encoding="utf-8") == "Größe\n"
+    assert "'=1+1,1.5" in (folder / "scores.csv").read_text(encoding="utf-8")
+    assert (folder / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_saving_in_a_missing_place_says_so(tmp_path):
+    with pytest.raises(ValueError, match="Choose another place"):
+        save_results(tmp_path / "absent" / "results", "", {}, {})

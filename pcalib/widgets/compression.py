@@ -1,0 +1,123 @@
+"""Live figures for passing new square images through a few components."""
+
+from collections.abc import Callable, Sequence
+from math import isqrt
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
+
+from pcalib.pca import PCA
+from pcalib.plots.style import BLUE, GREY, INK, ORANGE
+from pcalib.widgets.controls import Slider
+from pcalib.widgets.live import LiveFigure, canvas, styled
+from pcalib.widgets.shapes import Array, dots, readout, segments, stroke
+
+SHOWN = 8
+# Ink is opacity, so that any background suits it.
+INKS = LinearSegmentedColormap.from_list("inks", [to_rgba(BLUE, 0), to_rgba(BLUE, 1)])
+
+
+@styled
+def pixels_or_components(pca: PCA, new: pd.DataFrame) -> LiveFigure:
+    """Rebuild new images from the k pixels that vary most, and from the first k components."""
+    X, V = (new - pca.center).to_numpy(), pca.loadings.to_numpy()
+    # Keeping a pixel is projecting on its axis, so one formula serves both.
+    pixels = np.eye(len(V))[:, np.argsort(-pca.table.var().to_numpy(), kind="stable")]
+    errors = np.array([_errors(X, X, basis) for basis in (pixels, V)])
+    figure, (sheet, axes) = canvas(1, 2, size=(8, 2.7), width_ratios=[2, 1])
+    show = _contact_sheet(sheet, pca, ["original", "from k\npixels", "from k\ncomponents"])
+    _frame_errors(axes, len(V), 1.3 * errors.max(), "numbers kept, k")
+    marks, notes = [], []
+    for curve, colour, dash, height in zip(
+        errors, (ORANGE, BLUE), ("--", "-"), (0.98, 0.88), strict=True
+    ):
+        axes.plot(curve, color=colour, ls=dash)
+        marks.append(dots(axes, colour, 8))
+        notes.append(readout(axes, 0.85, height, "right"))
+        axes.plot([0.88, 1], [height - 0.035] * 2, color=colour, ls=dash, transform=axes.transAxes)
+
+    def update(k: int) -> list[Artist]:
+        for name, curve, mark, note in zip(
+            ("pixels", "components"), errors, marks, notes, strict=True
+        ):
+            mark.set_data([k], [curve[k]])
+            note.set_text(f"{name} {curve[k]:.2f}")
+        rebuilt = [X[:SHOWN] @ basis[:, :k] @ basis[:, :k].T for basis in (pixels, V)]
+        return [show([X[:SHOWN], *rebuilt]), *marks, *notes]
+
+    return LiveFigure(
+        figure,
+        update,
+        "Eight images, rebuilt from k of their pixels and from k components. Two curves show the "
+        "error against k. The curve for components falls much faster.",
+        k=Slider("Numbers kept, k", range(len(V) + 1), 3),
+    )
+
+
+@styled
+def denoise(pca: PCA, new: pd.DataFrame, seed: int = 0) -> LiveFigure:
+    """Add noise to new images, rebuild them from k components, and compare with the clean ones."""
+    X, V = (new - pca.center).to_numpy(), pca.loadings.to_numpy()
+    static = np.random.default_rng(seed).standard_normal(X.shape)
+    errors = {sd: _errors(X + sd * static, X, V) for sd in range(9)}
+    figure, (sheet, axes) = canvas(1, 2, size=(8, 2.7), width_ratios=[2, 1])
+    show = _contact_sheet(sheet, pca, ["clean", "with\nnoise", "from k\ncomponents"])
+    _frame_errors(axes, len(V), 1.15 * max(errors), "components kept, k")
+    untreated, curve = stroke(axes, GREY, 1, dash="--"), stroke(axes, BLUE)
+    mark, note = dots(axes, INK, 8), readout(axes, 0.04)
+
+    def update(noise: int, k: int) -> list[Artist]:
+        noisy, error = X[:SHOWN] + noise * static[:SHOWN], errors[noise]
+        untreated.set_data(segments([0, error[-1]], [len(V), error[-1]]))
+        curve.set_data(np.arange(len(error)), error)
+        mark.set_data([k], [error[k]])
+        note.set_text(f"noisy {error[-1]:.2f}, rebuilt {error[k]:.2f}")
+        picture = show([X[:SHOWN], noisy, noisy @ V[:, :k] @ V[:, :k].T])
+        return [picture, untreated, curve, mark, note]
+
+    return LiveFigure(
+        figure,
+        update,
+        "Eight images: clean, with noise, and rebuilt from k components of the noisy ones. The "
+        "error against the clean images first falls with k and then rises again.",
+        noise=Slider("Noise (SD)", errors, 4),
+        k=Slider("Components kept, k", range(len(V) + 1), len(V)),
+    )
+
+
+def _errors(X: Array, truth: Array, basis: Array) -> Array:
+    """The root mean squared error of X, rebuilt from 0, 1, 2, … columns of a full rotation."""
+    kept, dropped = (((X - truth) @ basis) ** 2).sum(axis=0), ((truth @ basis) ** 2).sum(axis=0)
+    squares = np.append(0, kept.cumsum()) + np.append(dropped[::-1].cumsum()[::-1], 0)
+    return np.sqrt(squares / X.size)
+
+
+def _frame_errors(axes: Axes, p: int, top: float, xlabel: str) -> None:
+    axes.set(xlim=(-2, p + 2), ylim=(-0.03 * top, top), xlabel=xlabel, ylabel="error (ink units)")
+
+
+def _contact_sheet(
+    axes: Axes, pca: PCA, names: Sequence[str]
+) -> Callable[[Sequence[Array]], Artist]:
+    """One picture with a named strip of images for each block of centred rows that it is given."""
+    center = pca.center.to_numpy()
+    side = isqrt(len(center))
+    tiles = np.full((len(names), side + 2, SHOWN, side + 1), np.nan)
+    flat = tiles.reshape(len(names) * (side + 2), -1)
+    image = axes.imshow(
+        flat, cmap=INKS, vmin=0, vmax=pca.table.max(axis=None), interpolation="none"
+    )
+    axes.set_yticks((side + 2) * np.arange(len(names)) + (side - 1) / 2, names)
+    axes.tick_params(length=0, labelbottom=False)
+    axes.spines[:].set_visible(False)
+
+    def show(blocks: Sequence[Array]) -> Artist:
+        images = (np.array(blocks) + center).reshape(len(names), SHOWN, side, side)
+        tiles[:, :side, :, :side] = images.swapaxes(1, 2)
+        image.set_data(flat)
+        return image
+
+    return show

@@ -11,7 +11,8 @@ from pcalib.pca import PCA, fit
 
 TRUSTED_SHARE = 0.75
 DIRECTIONS = 250
-DIRECTIONS_AT_ONCE = 25
+CELLS_AT_ONCE = 250_000
+MOST_BATCHES = 10
 LEVEL = 0.99
 FEWEST_ROWS = 5
 
@@ -33,15 +34,9 @@ def robust_fit(table: Table, k: int, *, scale: bool, seed: int | None = 0) -> PC
     values, n = plain.table.to_numpy(), len(plain.table)
     if n < FEWEST_ROWS:
         raise ValueError(f"A robust fit needs at least {FEWEST_ROWS} rows, and has {n}.")
-    trusted = int(np.ceil(TRUSTED_SHARE * n))
-    inputs.check_count("k", k, 1, min(trusted - 2, values.shape[1]))
+    inputs.check_count("k", k, 1, min(_trusted(n) - 2, values.shape[1]))
 
-    outlyingness = _outlyingness(values, np.random.default_rng(seed))
-    kept = outlyingness <= np.sort(outlyingness)[trusted - 1]
-    # The start is too tight to judge by, so its verdict is itself refitted once.
-    for _ in range(2):
-        kept = _regular_rows(values, kept, k, scale)
-
+    kept = rows_to_keep(values, k, scale=scale, seed=seed)
     constant = plain.table.columns[np.ptp(values[kept], axis=0) == 0]
     if scale and len(constant):
         raise ValueError(
@@ -51,11 +46,26 @@ def robust_fit(table: Table, k: int, *, scale: bool, seed: int | None = 0) -> PC
     return fit(inputs.as_frame(table)[kept], scale=scale)
 
 
+def rows_to_keep(values: Array, k: int, *, scale: bool, seed: int | None = 0) -> NDArray[np.bool_]:
+    """Mark the rows that `robust_fit` keeps, in an array that has passed its checks."""
+    outlyingness = _outlyingness(values, np.random.default_rng(seed))
+    kept = outlyingness <= np.sort(outlyingness)[_trusted(len(values)) - 1]
+    # The start is too tight to judge by, so its verdict is itself refitted once.
+    for _ in range(2):
+        kept = _regular_rows(values, kept, k, scale)
+    return kept
+
+
+def _trusted(n: int) -> int:
+    return int(np.ceil(TRUSTED_SHARE * n))
+
+
 def _outlyingness(values: Array, rng: np.random.Generator) -> Array:
     """Give each row's largest robust z-score along directions through two rows (Stahel, Donoho)."""
     X = _robust_z(values.T).T
     ends = rng.integers(len(X), size=(2, DIRECTIONS))
-    batches = np.split(X[ends[0]] - X[ends[1]], DIRECTIONS // DIRECTIONS_AT_ONCE)
+    count = min(1 + DIRECTIONS * len(X) // CELLS_AT_ONCE, MOST_BATCHES)
+    batches = np.array_split(X[ends[0]] - X[ends[1]], count)
     return np.max([abs(_robust_z(batch @ X.T)).max(axis=0) for batch in batches], axis=0)
 
 

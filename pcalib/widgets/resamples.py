@@ -79,7 +79,7 @@ def pile_up(draws: NDArray[np.int64], shares: ArrayLike, real: ArrayLike) -> Liv
         update,
         "A grid shows which rows a resample leaves out and which it repeats. Beside it, each "
         "resample adds a dot to a heap, which is about as wide as the heap from real samples.",
-        count=Slider("Resamples", stops, 60),
+        count=Slider("Resamples", stops, 200),
         compare=Switch("Outline the real samples"),
     )
 
@@ -159,7 +159,7 @@ def size_and_gap(seed: int) -> LiveFigure:
         fan.set_data(segments(-8 * lines[:LINES_IN_A_FAN], 8 * lines[:LINES_IN_A_FAN]))
         strips.set_data(jitter.ravel(), variances[:, ::-1].ravel())
         truth.set_data(segments([(-0.4, first), (0.6, 1)], [(0.4, first), (1.4, 1)]))
-        wobble.set_text(f"95% of the lines are within {np.percentile(angles, 95):.0f}° of ours")
+        wobble.set_text(f"95% are within {np.percentile(angles, 95):.0f}° of the sample's own PC1")
         return [cloud, fan, strips, truth, wobble]
 
     return LiveFigure(

@@ -28,7 +28,8 @@ def weigh_a_sample(
 ) -> LiveFigure:
     """A sample and its first two components, with or without weights, beside the population's.
 
-    `sizes` are the numbers first drawn from the `favoured` rows and from the rest.
+    `favoured` marks the rows of one stratum, and is named for it. `sizes` are the numbers first
+    drawn from that stratum and from the rest.
     """
     truth = fit(population, scale=True)
     V, places = truth.loadings.to_numpy()[:, :2], np.arange(population.shape[1])
@@ -53,7 +54,7 @@ def weigh_a_sample(
     figure, (axes, *panels) = canvas(1, 3, size=(8, 4), width_ratios=[7, 4, 4])
     axes.plot(*population[list(plotted)].to_numpy().T, "o", color=GREY, ms=1.5, alpha=0.3)
     axes.set(xlabel=plotted[0], ylabel=plotted[1])
-    drawn = [dots(axes, colour, 3, 0.7) for colour in (ORANGE, BLUE)]
+    drawn = [dots(axes, colour, 3, 0.7) for colour in (BLUE, ORANGE)]
     share = readout(axes, 0, 1.14)
     for j, panel in enumerate(panels):
         name_rows_downwards(panel, population.columns)
@@ -80,7 +81,7 @@ def weigh_a_sample(
         update,
         "A sample crowds into one edge of its population, and its loadings miss the population's. "
         "With weights, the crowded rows shrink, the others grow, and the loadings come close.",
-        count=Slider("Drawn from the favoured stratum", stops, sizes[0], f"{{}} of {n}"),
+        count=Slider(f"Drawn from {favoured.name}", stops, sizes[0], f"{{}} of {n}"),
         weighted=Switch("Use the weights"),
     )
 
@@ -110,7 +111,7 @@ def repeat_the_survey(
         ]
 
     figure, (axes,) = canvas(size=(7, 4))
-    shares, angles = np.moveaxis(list(results.values()), 2, 0)
+    shares, angles = np.moveaxis(np.array(list(results.values())), 2, 0)
     axes.set(xlim=(shares.min() - 1, shares.max() + 1), ylim=(-0.8, 1.05 * angles.max()))
     axes.set(xlabel="PC1's share of the variance (%)", ylabel="angle to the true PC1 (degrees)")
     (target,) = axes.plot(100 * truth.proportions.iloc[0], 0, "*", color=INK, ms=14)
@@ -132,7 +133,7 @@ def repeat_the_survey(
         "Each of many surveys gives a mark with weights and one without. As the design grows more "
         "lopsided, the unweighted marks drift far from the truth. The weighted ones stay round "
         "it, but spread out.",
-        count=Slider("Drawn from the favoured stratum", stops, sizes[0], f"{{}} of {n}"),
+        count=Slider(f"Drawn from {favoured.name}", stops, sizes[0], f"{{}} of {n}"),
     )
 
 

@@ -171,6 +171,12 @@ LEAKAGE = Mistake(
     "and the loadings must all come from the other rows.",
     "07_new_data",
 )
+TRAINING_ROWS = Mistake(
+    "judged_on_training_rows",
+    "Each row was predicted by a regression that it had helped to fit. That error can only fall "
+    "as the model grows, so it says nothing about new rows.",
+    "07_new_data",
+)
 WRONG_CONSTANT = Mistake(
     "centre_left_out_of_constant",
     "The weights are right, but the constant is not. It has to make up for the centring: put a row "

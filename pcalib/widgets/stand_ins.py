@@ -27,6 +27,8 @@ def step_by_step(pca: PCA, components: Sequence[str] = ("PC1", "PC2")) -> LiveFi
     paths = {component: _path(X, y) for component, y in zip(components, Y.T, strict=True)}
 
     figure, (offers, curve) = canvas(1, 2, size=(8, 4), width_ratios=[5, 4])
+    # Long names come out a little wider in a browser than matplotlib measures them.
+    figure.set_layout_engine("constrained", w_pad=0.15)
     name_rows_downwards(offers, names)
     offers.set(xlim=(-0.06, 1), xlabel="R² that it would add next")
     waiting, winner = stroke(offers, GREY, 11), stroke(offers, ORANGE, 11)

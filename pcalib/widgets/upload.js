@@ -13,14 +13,14 @@ function render({ model, el }) {
   input.onchange = async () => {
     const [file] = input.files;
     if (!file) return;
+    status.textContent = "Sending… If this stays, run the cell again and choose the file once more.";
     // The server would drop the connection without a word, so a large file is never sent.
     const buffers = file.size > model.get("most_bytes") ? [] : [await file.arrayBuffer()];
     model.send({ name: file.name }, undefined, buffers);
     input.value = "";
   };
-  const show = () => (status.textContent = model.get("status"));
-  model.on("change:status", show);
-  show();
+  model.on("msg:custom", (reply) => (status.textContent = reply.status));
+  status.textContent = model.get("status");
 
   el.classList.add("pcalib-upload");
   el.dataset.lmSuppressShortcuts = "true";

@@ -96,3 +96,5 @@ class _Button(anywidget.AnyWidget):
                 self.status = f"{message['name']} is over {limit}, too large to upload. {by_path}"
         except OSError as error:
             self.status = f"Cannot write {self._upload.copy}: {error.strerror}. {by_path}"
+        # A reply is sent even if the status is unchanged, as when a file is uploaded twice.
+        self.send({"status": self.status})

@@ -17,7 +17,7 @@ try:
     from sphinx.util.docutils import docutils_namespace, patch_docutils
 except ModuleNotFoundError as error:
     raise CourseError(
-        'The site needs the "site" extra: in the course\'s folder, run '
+        'The site needs the "site" extra: in a clone of the course, run '
         '`uv run --extra site pca-course site FOLDER` or `pip install ".[site]"`.'
     ) from error
 
@@ -59,6 +59,7 @@ SETTINGS = {
         "footer_content_items": ["extra-footer.html"],
         "extra_footer": "Text under CC BY 4.0 and code under MIT. The data keep their own terms.",
     },
+    "html_sidebars": {"**": ["search-button-field.html", "sbt-sidebar-nav.html"]},
     "html_copy_source": False,
     "html_static_path": [str(STYLE)],
     "html_css_files": [STYLE.name],
@@ -133,4 +134,5 @@ def adapt(cell: NotebookNode) -> None:
 def for_the_web(html: str) -> str:
     """MyST passes raw HTML through, with its links to notebooks and its formulae as they are."""
     html = re.sub(r'(href="[^":#]+)\.ipynb(#[^"]*)?', r"\1.html", html)
+    html = html.replace("<th></th>", "<td></td>")  # A screen reader announces an empty heading.
     return html.replace("<summary>", '<summary class="mathjax_process">')

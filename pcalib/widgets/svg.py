@@ -33,7 +33,9 @@ class _Renderer(RendererSVG):
         trans: Transform,
         rgbFace: Any = None,
     ) -> None:
-        if rgbFace is None or gc.get_linewidth() > 0:
+        # A lone filled shape, such as a band, also arrives here, as one huge marker.
+        is_round = marker_path is Path.unit_circle()
+        if rgbFace is None or gc.get_linewidth() > 0 or (len(path) == 1 and not is_round):
             super().draw_markers(gc, marker_path, marker_trans, path, trans, rgbFace)
             return
         centres = trans.transform(path.vertices)
@@ -46,7 +48,7 @@ class _Renderer(RendererSVG):
             tenths = np.column_stack(np.divmod(np.unique(tenths // 10 @ [4096, 1]), 4096)) * 10
         corners = 10 * marker_trans.transform(marker_path.vertices) * [1, -1]
         colour = to_hex(rgbFace[:3])
-        if marker_path is Path.unit_circle():
+        if is_round:
             shape = "h0"
             width = np.ptp(corners[:, 0])
             paint = f"stroke: {colour}; stroke-width: {width:.0f}; stroke-linecap: round"

@@ -6,7 +6,7 @@ from urllib.request import url2pathname
 import pytest
 from playwright.sync_api import expect
 
-from lab_page import chromium
+from lab_page import accessibility_faults, chromium
 from pcacourse.site import build_site
 
 # Sphinx warns about its own extensions.
@@ -34,6 +34,7 @@ def test_a_lesson_reads_offline_on_a_phone(site):
         page.locator("summary", has_text="Yes").click()
         expect(page.get_by_text("Count them.")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert not accessibility_faults(page)
 
         links = page.locator("article p a").evaluate_all("links => links.map(a => a.href)")
         assert len(links) == 3

@@ -10,6 +10,7 @@ from pcalib.widgets import quick_question
 from pcalib.widgets.controls import Choice, Drag, Slider, Ticks
 from pcalib.widgets.live import LiveFigure, _View, canvas
 from pcalib.widgets.shapes import dots, readout
+from pcalib.widgets.svg import to_svg
 
 
 def one_dot(calls=None):
@@ -41,6 +42,13 @@ def test_the_background_holds_what_is_still_and_a_frame_what_moves():
     assert "still" in live.background and "still" not in frame
     assert "&lt;b&gt;at 2" in frame and "at 2" not in live.background
     assert "currentColor" in frame and INK not in frame
+
+
+def test_a_band_without_an_edge_is_drawn():
+    figure, (axes,) = canvas()
+    axes.set(xlim=(0, 3), ylim=(0, 3))
+    band = axes.fill_between([0, 1], [1, 2], lw=0, color="#123456")
+    assert re.search(r"<use[^>]*fill: #123456", to_svg(figure, [band]))
 
 
 def test_a_drag_moves_a_slider_to_its_nearest_stop():

@@ -218,7 +218,8 @@ def grade(**options: Any) -> None:
     require_posix()
     from pcacourse.grading.grade import grade
 
-    click.echo(grade(**options))
+    source = click.get_current_context().get_parameter_source("course")
+    click.echo(grade(**options, course_is_named=source != click.core.ParameterSource.DEFAULT))
 
 
 @main.command()

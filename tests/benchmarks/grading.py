@@ -171,19 +171,23 @@ def main(folder, exercise, otter_packages, thousand):
     print(f"\nAll {len(theirs)} marks in the sample equal stock nbgrader's.", flush=True)
 
     if thousand:
-        hand_in(submissions, exercise, range(CLASS_SIZE + 1, 1001))
-        first = grade(submissions, folder / "large", "--jobs", 2)
-        notebook = f"{exercise}/{exercise}.ipynb"
-        shutil.copy(submissions / "s0001" / notebook, submissions / "s0002" / notebook)
-        again = grade(submissions, folder / "large", "--jobs", 2)
-        print("\n| Two jobs | Seconds | ms each | CPU seconds | Peak MB |\n|---|--:|--:|--:|--:|")
-        for name, count, cost in [
-            (f"{CLASS_SIZE} submissions", CLASS_SIZE, ours),
-            ("1,000 submissions", 1000, first),
-            ("again, with one changed", 1000, again),
-        ]:
-            each, cpu, memory = 1000 * cost.seconds / count, cost.cpu, cost.megabytes
-            print(f"| {name} | {cost.seconds:.1f} | {each:.0f} | {cpu:.1f} | {memory:.0f} |")
+        ten_times(folder, exercise, ours)
+
+
+def ten_times(folder, exercise, usual):
+    submissions = hand_in(folder / "thousand", exercise, range(1, 1001))
+    first = grade(submissions, folder / "large", "--jobs", 2)
+    notebook = f"{exercise}/{exercise}.ipynb"
+    shutil.copy(submissions / "s0001" / notebook, submissions / "s0002" / notebook)
+    again = grade(submissions, folder / "large", "--jobs", 2)
+    print("\n| Two jobs | Seconds | ms each | CPU seconds | Peak MB |\n|---|--:|--:|--:|--:|")
+    for name, count, cost in [
+        (f"{CLASS_SIZE} submissions", CLASS_SIZE, usual),
+        ("1,000 submissions", 1000, first),
+        ("again, with one changed", 1000, again),
+    ]:
+        each, cpu, memory = 1000 * cost.seconds / count, cost.cpu, cost.megabytes
+        print(f"| {name} | {cost.seconds:.1f} | {each:.0f} | {cpu:.1f} | {memory:.0f} |")
 
 
 if __name__ == "__main__":

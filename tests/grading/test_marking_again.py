@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from lab_server import COMMAND
-from made_up_class import BY_ROW, FULL_MARKS, MarkedClass, hand_in, solved
+from made_up_class import BY_ROW, FULL_MARKS, MarkedClass, hand_in, run, solved
 from pcacourse.building import build
 from pcacourse.grading import batch
 from pcacourse.grading.gradebook import open_gradebook
@@ -83,6 +83,12 @@ def test_when_the_questions_change_everyone_is_marked_again(course, pair, tmp_pa
     assert pair.grade(pair.submissions).scores("ann")["count"] == 0
 
 
+def test_a_forgotten_course_option_is_noticed(course, pair):
+    result = run("grade", pair.submissions, "--out", pair.root)
+    assert result.exit_code == 1
+    assert f"was marked with the course in {course.root}" in result.output
+
+
 def test_a_longer_limit_marks_again_only_those_who_reached_it(course, marked, tmp_path):
     slow = solved(course, count="import time; time.sleep(1.5); count = 3")
     submissions = hand_in(tmp_path / "in", {"ann/a.ipynb": slow, "bo/a.ipynb": solved(course)})
@@ -130,11 +136,11 @@ def test_a_run_that_is_killed_ends_as_an_unbroken_one(course, marked, tmp_path):
     # While it takes the work in, while it marks, and while it writes the pages.
     for stage in ("originals", "autograded", "feedback"):
         files_before_the_kill = chance.randint(1, 6)
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
             while len(list(marked.root.glob(f"{stage}/*"))) < files_before_the_kill:
-                assert run.poll() in (None, 0)
+                assert process.poll() in (None, 0)
                 time.sleep(0.01)
-            run.kill()
+            process.kill()
     marked.grade(submissions)
     unbroken = MarkedClass(course, tmp_path / "unbroken").grade(submissions)
 

@@ -32,10 +32,7 @@ def mark_class(
     names = [e.name for e in course.entries("exercise") if e.name in classroom.exercises]
     exercises = [load_exercise(course, name) for name in names]
     stale = {e.name: to_mark(classroom, e, time_limits) for e in exercises}
-    exercises = [
-        exercise for exercise in exercises if stale[exercise.name] or is_new(classroom, exercise)
-    ]
-    keys = {exercise.name: keys_of(course, exercise.name) for exercise in exercises}
+    keys = {name: keys_of(course, name) for name in names if stale[name]}
 
     def jobs() -> Iterator[tuple[tuple[str, Exercise], Job]]:
         for exercise in exercises:
@@ -69,10 +66,6 @@ def mark_class(
                 store(classroom, book, student_id, exercise, result)
                 marked += 1
     return marked, remarks
-
-
-def is_new(classroom: Classroom, exercise: Exercise) -> bool:
-    return not any(classroom.root.glob(f"records/*/{exercise.name}"))
 
 
 def to_mark(classroom: Classroom, exercise: Exercise, time_limits: TimeLimits) -> list[str]:

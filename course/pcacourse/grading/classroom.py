@@ -65,6 +65,8 @@ class Classroom:
             )
             for student_id, entry in saved.get("students", {}).items()
         }
+        # The folder of the course that it was last marked with.
+        self.course: str | None = saved.get("course")
         # Titles by name, in the syllabus's order. Feedback can then be written without the course.
         self.exercises: dict[str, str] = saved.get("exercises", {})
         self.lessons: dict[str, str] = saved.get("lessons", {})
@@ -92,6 +94,7 @@ class Classroom:
     def save(self) -> None:
         register = {
             "format": FORMAT,
+            "course": self.course,
             "exercises": self.exercises,
             "lessons": self.lessons,
             "sheets": self.sheets,

@@ -12,7 +12,7 @@ from pcacourse.grading.launcher import private_folders, shared_launcher
 from pcacourse.grading.limits import TimeLimits
 from pcacourse.grading.sheets import Sheet
 from pcacourse.grading.uploads import may_be_notebook, read_uploads
-from pcacourse.layout import Course, CourseError
+from pcacourse.layout import SYLLABUS, Course, CourseError
 from pcacourse.workspace import write_whole
 
 
@@ -27,6 +27,7 @@ def grade(
     scheduler: str | None,
     timeout: float,
     no_isolation: bool,
+    course_is_named: bool,
 ) -> str:
     """Returns the summary."""
     submissions, out = submissions.resolve(), out.resolve()
@@ -52,6 +53,8 @@ def grade(
             shared_launcher(hidden)
             workers = stack.enter_context(executors.this_machine(jobs or os.cpu_count() or 1))
         classroom = stack.enter_context(locked(out))
+        if not course_is_named:
+            check_same_course(classroom, course)
         # nbgrader takes seconds to import. By now every quick refusal has been made, and the
         # warm process is starting on another core.
         from pcacourse.grading.batch import mark_class
@@ -59,7 +62,7 @@ def grade(
 
         classroom.save()
         handed_in = take_in(classroom, uploads, released_notebooks(course))
-        name_notebooks(classroom, course, handed_in)
+        note_course(classroom, course, handed_in)
         if blank_sheet:
             titles = {name: classroom.exercises[name] for name in handed_in}
             classroom.sheets[blank_sheet.name] = blank_sheet.plan(titles, column)
@@ -71,7 +74,18 @@ def grade(
     return f"Marked {marked} new or changed notebook{'s' * (marked != 1)}.\n{summary}"
 
 
-def name_notebooks(classroom: Classroom, course: Course, handed_in: list[str]) -> None:
+def check_same_course(classroom: Classroom, course: Course) -> None:
+    """A forgotten --course would mark the whole class again, by other questions."""
+    earlier = Path(classroom.course or course.root)
+    if earlier != course.root and (earlier / SYLLABUS).is_file():
+        raise CourseError(
+            f"This class was marked with the course in {earlier}. Name that course with --course,"
+            " or name another to mark everyone again by its questions."
+        )
+
+
+def note_course(classroom: Classroom, course: Course, handed_in: list[str]) -> None:
+    classroom.course = str(course.root)
     known = {*classroom.exercises, *handed_in}
     listed = {entry.name: entry.title for entry in course.syllabus if entry.name in known}
     classroom.exercises = listed | classroom.exercises | listed

@@ -162,12 +162,12 @@ def save_marks(
             comment.auto_comment = "No response." if names[comment.cell_id] in unanswered else None
         for grade in submitted.grades:
             name = names[grade.cell_id]
-            is_new = grade.auto_score is None
+            unscored = None in (grade.auto_score, scores[name])
             grade.auto_score = scores[name]
             by_hand = grade.manual_score is not None or grade.extra_credit is not None
             if name in changed and (by_hand or commented & set(changed[name])):
                 grade.needs_manual_grade = True
-            elif not by_hand and (name in changed or is_new):
+            elif not by_hand and (name in changed or unscored):
                 grade.needs_manual_grade = grade.auto_score is None
     book.db.commit()
 

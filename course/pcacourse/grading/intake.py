@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from nbformat import NotebookNode
+from tqdm import tqdm
 
 from pcacourse.checking.reading import Unreadable, parse_notebook
 from pcacourse.checking.repair import effort, recognise, repair, some
@@ -58,7 +59,9 @@ def take_in(
     """Register what was handed in, and return the exercises that it is for."""
     candidates = {
         sender: [examine(u, released, classroom.seen) for u in files if may_be_notebook(u)]
-        for sender, files in uploads.items()
+        for sender, files in tqdm(
+            uploads.items(), "Reading", unit=" students", delay=2, disable=None
+        )
     }
     exercises = exercises_set(candidates, released)
     namesakes = Counter(sender.name for sender in uploads)

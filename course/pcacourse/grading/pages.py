@@ -40,8 +40,6 @@ def write_feedback(classroom: Classroom, row: Row) -> None:
         cells=json.loads(classroom.cells_path(row.student_id, row.exercise).read_bytes()),
     )
     write_whole(path, html.encode(errors="replace"))
-    if row.hand_in and row.hand_in.timestamp:  # nbgrader's release_feedback looks for it.
-        write_whole(path.with_name("timestamp.txt"), row.hand_in.timestamp.encode())
 
 
 @dataclass(frozen=True)

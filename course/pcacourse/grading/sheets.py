@@ -70,7 +70,7 @@ class Sheet:
         body = [row for row in self.values[1:] if len(row) == len(self.headings) and any(row)]
         if found := self.matching(BLACKBOARD_COLUMN):
             return "blackboard", [Column(i, m["title"], m["points"]) for i, m in found]
-        if found := self.matching(CANVAS_COLUMN):
+        if len(self.headings) > 2 and (found := self.matching(CANVAS_COLUMN)):
             points = {i: row[i] for row in body if not row[1] for i, _ in found if row[i]}
             return "canvas", [Column(i, m["title"], points.get(i, "")) for i, m in found]
         if body and all(re.fullmatch(r"\D+\d+\D*", row[0]) for row in body):

@@ -1,23 +1,19 @@
 """Live figures for passing new square images through a few components."""
 
 from collections.abc import Callable, Sequence
-from math import isqrt
 
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
 from pcalib.pca import PCA
 from pcalib.plots.style import BLUE, GREY, INK, ORANGE
 from pcalib.widgets.controls import Slider
 from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import Array, dots, readout, segments, stroke
+from pcalib.widgets.shapes import Array, dots, readout, segments, stroke, tiles
 
 SHOWN = 8
-# Ink is opacity, so that any background suits it.
-INKS = LinearSegmentedColormap.from_list("inks", [to_rgba(BLUE, 0), to_rgba(BLUE, 1)])
 
 
 @styled
@@ -103,21 +99,15 @@ def _contact_sheet(
     axes: Axes, pca: PCA, names: Sequence[str]
 ) -> Callable[[Sequence[Array]], Artist]:
     """One picture with a named strip of images for each block of centred rows that it is given."""
-    center = pca.center.to_numpy()
-    side = isqrt(len(center))
-    tiles = np.full((len(names), side + 2, SHOWN, side + 1), np.nan)
-    flat = tiles.reshape(len(names) * (side + 2), -1)
-    image = axes.imshow(
-        flat, cmap=INKS, vmin=0, vmax=pca.table.max(axis=None), interpolation="none"
-    )
-    axes.set_yticks((side + 2) * np.arange(len(names)) + (side - 1) / 2, names)
+    center, darkest = pca.center.to_numpy(), pca.table.to_numpy().max()
+    blank = tiles(np.zeros((len(names), SHOWN, len(center))), darkest)
+    image = axes.imshow(blank, interpolation="none", extent=(0, SHOWN, len(names), 0))
+    axes.set_yticks(np.arange(len(names)) + 0.5, names)
     axes.tick_params(length=0, labelbottom=False)
     axes.spines[:].set_visible(False)
 
     def show(blocks: Sequence[Array]) -> Artist:
-        images = (np.array(blocks) + center).reshape(len(names), SHOWN, side, side)
-        tiles[:, :side, :, :side] = images.swapaxes(1, 2)
-        image.set_data(flat)
+        image.set_data(tiles(np.array(blocks) + center, darkest))
         return image
 
     return show

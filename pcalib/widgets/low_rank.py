@@ -1,17 +1,14 @@
 """A live figure that rebuilds a table of small square pictures, one component at a time."""
 
-import math
-
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
-from matplotlib.colors import to_rgb
 
 from pcalib.pca import fit
-from pcalib.plots.style import BLUE, GREY, ORANGE
+from pcalib.plots.style import GREY, ORANGE
 from pcalib.widgets.controls import Slider
 from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import Array, dots, readout
+from pcalib.widgets.shapes import dots, readout, tiles
 
 
 @styled
@@ -24,7 +21,7 @@ def rebuild(pixels: pd.DataFrame, shown: int = 10) -> LiveFigure:
 
     figure, (above, below, curve) = canvas(3, 1, size=(7.4, 4.4), height_ratios=[4, 4, 8])
     for axes, title in ((above, "The originals"), (below, "Rebuilt from k components")):
-        image = axes.imshow(_strip(originals, originals.max()), interpolation="none")
+        image = axes.imshow(tiles([originals], originals.max()), interpolation="none")
         axes.set_title(title)
         axes.set_axis_off()
     curve.plot(lost, color=GREY)
@@ -32,7 +29,7 @@ def rebuild(pixels: pd.DataFrame, shown: int = 10) -> LiveFigure:
     here, numbers = dots(curve, ORANGE, 9), readout(curve, 0.98, 0.9, "right")
 
     def update(k: int) -> list[Artist]:
-        image.set_data(_strip(mean + Z[:, :k] @ V[:, :k].T, originals.max()))
+        image.set_data(tiles([mean + Z[:, :k] @ V[:, :k].T], originals.max()))
         here.set_data([k], [lost[k]])
         numbers.set_text(f"k = {k} loses {lost[k]:.1f}%")
         return [image, here, numbers]
@@ -44,11 +41,3 @@ def rebuild(pixels: pd.DataFrame, shown: int = 10) -> LiveFigure:
         "copies are blurs that look alike. They sharpen quickly as the variance lost falls.",
         k=Slider("Components, k", range(len(lost)), 2),
     )
-
-
-def _strip(rows: Array, darkest: float) -> Array:
-    """Rows as square pictures side by side. Ink is opacity, so that any background suits it."""
-    side = math.isqrt(rows.shape[1])
-    tiles = np.pad(rows.reshape(-1, side, side), [(0, 0), (0, 0), (1, 1)])
-    opacity = np.clip(np.hstack(list(tiles)) / darkest, 0, 1)
-    return np.dstack([np.broadcast_to(to_rgb(BLUE), (*opacity.shape, 3)), opacity])

@@ -1,15 +1,17 @@
 """Parts for live figures. Many marks make one line, which is the quickest artist to move."""
 
 from collections.abc import Sequence
+from math import isqrt
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from numpy.typing import ArrayLike, NDArray
 
-from pcalib.plots.style import MARKERS, PALETTE
+from pcalib.plots.style import BLUE, MARKERS, PALETTE
 
 Array = NDArray[np.float64]
 
@@ -88,6 +90,21 @@ def bars(positions: ArrayLike, heights: ArrayLike, base: ArrayLike = 0) -> Array
     """Upright bars for a thick `stroke`. Reverse the two rows to lay them on their side."""
     x, top, bottom = np.broadcast_arrays(np.atleast_1d(positions), heights, base)
     return segments(np.column_stack([x, bottom]), np.column_stack([x, top]))
+
+
+def tiles(strips: ArrayLike, darkest: float) -> Array:
+    """One image for `imshow`. Each strip is a table whose rows are square pictures.
+
+    Ink is opacity, so that any background suits it. Each picture has a margin of one pixel.
+
+    >>> tiles(np.ones((2, 3, 64)), darkest=16).shape
+    (20, 30, 4)
+    """
+    down, across, pixels = np.shape(strips)
+    squares = np.reshape(strips, (down, across, isqrt(pixels), -1))
+    framed = np.pad(squares, [(0, 0), (0, 0), (1, 1), (1, 1)])
+    opacity = np.clip(np.hstack(list(np.hstack(list(framed)))) / darkest, 0, 1)
+    return np.dstack([np.broadcast_to(to_rgb(BLUE), (*opacity.shape, 3)), opacity])
 
 
 def direction(degrees: float) -> Array:

@@ -96,11 +96,17 @@ WRONG_COMPONENT = Mistake(
     "and down.",
     "05_loadings",
 )
+LOADINGS_FOR_WEIGHTS = Mistake(
+    "loadings_for_weights",
+    "The weights are still the loadings, which apply to standardised values. Weights for raw "
+    "values must do the dividing by the standard deviations themselves.",
+    "05_loadings",
+)
 MULTIPLIED_BY_SD = Mistake(
     "scale_upside_down",
     "The loadings were multiplied by the standard deviations. Standardising divides by them: one "
     "point counts for less in an industry that varies widely.",
-    "03_scaling",
+    "05_loadings",
 )
 CONSTANT_SIGN = Mistake(
     "constant_sign",
@@ -179,7 +185,7 @@ def from_refits(refits: pd.DataFrame, factor: int = 1) -> dict[str, Any]:
     return {
         "share_without": factor * turkey[0] / turkey.sum(),
         "kaiser_without": above_mean(turkey),
-        "tippers": sum(above_mean(row) == 4 for row in refits.to_numpy()),
+        "tippers": sum(above_mean(row) != above_mean(spectrum) for row in refits.to_numpy()),
     }
 
 
@@ -347,10 +353,7 @@ QUESTIONS = [
         inputs=table_and_component,
         right=either_divisor(lambda table, v, ddof: formula(table, v / table.std(ddof=ddof))),
         mistakes={
-            common.NO_SCALING.saying(
-                "The weights are still the loadings, which apply to standardised values. Weights "
-                "for raw values must do the dividing by the standard deviations themselves."
-            ): lambda table, v: OneOf(
+            LOADINGS_FOR_WEIGHTS: lambda table, v: OneOf(
                 formula(table, v),
                 formula(table, v) | {"constant": formula(table, v / table.std())["constant"]},
             ),
@@ -450,7 +453,7 @@ QUESTIONS = [
         hints=[
             'With `refits = leave_one_out(eurojob)`, the row `refits.loc["Turkey"]` holds the '
             "variances without Turkey.",
-            "`(refits > 1).sum(axis=1)` is Kaiser's count for every refit. How many are 4?",
+            "`(refits > 1).sum(axis=1)` is Kaiser's count for every refit. Compare with `by_kaiser`.",
         ],
     ),
     Choice(

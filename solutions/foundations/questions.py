@@ -305,7 +305,8 @@ QUESTIONS = [
             for mistake, wrong in eigen_mistakes.items()
         },
         hints=[
-            "There are three steps: the covariance matrix, its eigenvectors, and their order.",
+            "There are three steps: the covariance matrix, its eigenvectors, and their order. The "
+            "matrix must be p × p, so `np.cov` needs `rowvar=False`.",
             "`values, vectors = np.linalg.eigh(S)` gives the smallest eigenvalue first, with "
             "each eigenvector in a column.",
             "`values[::-1]` reverses the values. The vectors need `[:, ::-1]`, to reverse their "
@@ -486,8 +487,10 @@ QUESTIONS = [
         right={"a", "d"},
         wrong={
             "b": common.SIGN_AS_ERROR,
-            "c": "The singular values do double. But a variance comes from a singular value "
-            "squared: try `pca_by_svd(2 * B)`.",
+            "c": common.SINGULAR_VALUES.saying(
+                "The singular values do double. But a variance comes from a singular value "
+                "squared: try `pca_by_svd(2 * B)`."
+            ),
             "e": "Both make squared distances small, but not the same distances. Regression "
             "measures them along one variable's axis, and PCA at right angles to the line.",
         },

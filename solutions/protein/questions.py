@@ -100,6 +100,17 @@ NORMAL_INTERVAL = Mistake(
     "interval is read from the sorted values themselves, and need not be symmetric.",
     "06_bootstrap",
 )
+SAME_EVERY_TIME = NO_REPLACEMENT.saying(
+    "The interval has no width, so every resample gave the same result. Draw with replacement, "
+    "and make the generator once, outside the loop."
+)
+TOO_HIGH = common.NO_SCALING.saying(
+    "The whole interval lies above the table's own share. That happens when the resamples are "
+    "not standardised."
+)
+TOO_LOW = common.OFF_BY_ONE.saying(
+    "The whole interval lies below the table's own share. Is it PC2's? Positions start at 0."
+)
 
 
 def table(rng: np.random.Generator) -> pd.DataFrame:
@@ -160,15 +171,22 @@ def headline(shares: np.ndarray) -> dict[str, float]:
     return {"pc1_share": shares[0], "five_share": shares[:5].sum()}
 
 
-def refits(
-    table: pd.DataFrame, draws: Any, j: int, prepare: Callable[[Any], Any] = standardise
-) -> dict[str, np.ndarray]:
+def fit_each(table: pd.DataFrame, draws: Any, prepare: Callable[[Any], Any]) -> list[Any]:
     values = table.to_numpy()
-    fits = [decompose(prepare(values[rows])) for rows in draws]
+    return [decompose(prepare(values[rows])) for rows in draws]
+
+
+def component(fits: list[Any], j: int) -> dict[str, np.ndarray]:
     return {
         "shares": np.array([variances[j] / variances.sum() for variances, _ in fits]),
         "loadings": np.array([V[:, j] for _, V in fits]),
     }
+
+
+def refits(
+    table: pd.DataFrame, draws: Any, j: int, prepare: Callable[[Any], Any] = standardise
+) -> dict[str, np.ndarray]:
+    return component(fit_each(table, draws, prepare), j)
 
 
 def flipped_by(rows: np.ndarray, votes: np.ndarray) -> np.ndarray:
@@ -200,8 +218,9 @@ def by_portugal(agreement: np.ndarray) -> dict[str, Any]:
 
 X = standardise(protein)
 V = decompose(X)[1]
-draws = np.random.default_rng(0).integers(len(protein), size=(1000, len(protein)))
-pc1, pc2 = refits(protein, draws, 0), refits(protein, draws, 1)
+draws = np.random.default_rng(1970).integers(len(protein), size=(1000, len(protein)))
+fits = fit_each(protein, draws, standardise)
+pc1, pc2 = component(fits, 0), component(fits, 1)
 aligned_pc1 = flipped_by(pc1["loadings"], pc1["loadings"] @ V[:, 0])
 slips = common.decomposition_mistakes(with_loadings)
 
@@ -271,7 +290,7 @@ QUESTIONS = [
             ),
         },
         hints=[
-            "The points are the scores on PC1 and PC2. The arrows are the loadings on the same two.",
+            "The points are the scores on PC1 and PC2, and the arrows are their loadings.",
             "From the SVD of the centred table, the arrows are `Vt[:2].T`, and the points are the "
             "centred table times the arrows.",
         ],
@@ -291,7 +310,7 @@ QUESTIONS = [
             ),
         },
         hints=[
-            "PC1's loadings are the first column of your arrows. Label them with `protein.columns`.",
+            "PC1's loadings are your arrows' first column. Label them with `protein.columns`.",
             "`idxmax` and `idxmin` give the two ends, whichever way round your signs are.",
         ],
     ),
@@ -386,6 +405,26 @@ QUESTIONS = [
             "One is its first entry, and the other the sum of its first five.",
         ],
     ),
+    Choice(
+        "one_resample",
+        right="d",
+        wrong={
+            "a": NO_REPLACEMENT,
+            "b": Mistake(
+                "resampled_by_column",
+                "Each column is drawn separately, so a row mixes the figures of nine different "
+                "countries. That destroys the correlations. A resample keeps whole rows together.",
+                "06_bootstrap",
+            ),
+            "c": "That draws foods and keeps every country. It is the rows that might have been "
+            "different, so it is the rows that are resampled.",
+        },
+        lesson="06_bootstrap",
+        hints=[
+            "A resample has three rules: what is drawn, how many, and whether each goes back.",
+            "Run each line and look at the result. Is every row a real country? Do some repeat?",
+        ],
+    ),
     Function(
         "draw",
         inputs=lambda rng: (int(rng.integers(40, 60)), rng),
@@ -469,16 +508,28 @@ QUESTIONS = [
     Value(
         "share_interval",
         right=interval(pc1["shares"]),
-        tolerance=0.02,
+        must=[
+            Must("rows", 2, "Give two numbers: the lower end, then the upper."),
+            Must("max", Between(0, 9), common.PERCENT),
+            Must("max", Between(0, 1), common.VARIANCES_FOR_SHARES),
+            Must("sd", Between(0.001, 1), SAME_EVERY_TIME),
+            Must("min", Between(0, 0.46), TOO_HIGH),
+            Must("max", Between(0.4, 1), TOO_LOW),
+            Must(
+                "value",
+                Between(interval(pc1["shares"]) - 0.025, interval(pc1["shares"]) + 0.025),
+                "That is further from the 95% interval than the luck of 1,000 draws can explain. "
+                "Check the level, the order of the ends and the number of resamples.",
+            ),
+        ],
         mistakes={
             common.PERCENT: 100 * interval(pc1["shares"]),
-            NO_REPLACEMENT: np.full(2, shares(X)[0]),
-            common.NO_SCALING: interval(refits(protein, draws, 0, centre)["shares"]),
-            common.OFF_BY_ONE.saying(
-                "That is the interval for PC2. Positions start at 0."
-            ): interval(pc2["shares"]),
+            common.VARIANCES_FOR_SHARES: 9 * interval(pc1["shares"]),
+            SAME_EVERY_TIME: np.full(2, shares(X)[0]),
+            TOO_HIGH: interval(refits(protein, draws[:50], 0, centre)["shares"]),
+            TOO_LOW: interval(pc2["shares"]),
         },
-        remark="Two decimals of a percentage were rather more than we knew.",
+        remark="So quoting PC1's share to two decimals claims far more than we know.",
         hints=[
             "`draws = np.array([draw(25, rng) for _ in range(1000)])`. Make the generator once, "
             "outside the loop, or every resample will be the same.",
@@ -532,7 +583,7 @@ QUESTIONS = [
         hints=[
             "Align PC1's resampled loadings with `V[:, 0]`. Each column of the result then holds "
             "one food's 1,000 loadings.",
-            "Give each column to `percentile_interval`, and keep the foods with `lower < 0 < upper`.",
+            "Give each column to `percentile_interval`. Keep the foods with `lower < 0 < upper`.",
         ],
     ),
     Value(

@@ -70,7 +70,7 @@ COSINE = Mistake(
     "cosine_for_angle",
     "That is the cosine of the angle, which is 1 for lines that coincide. `np.arccos` turns it "
     "into an angle.",
-    "00_welcome",
+    "05_loadings",
 )
 STEPS_FOR_FACTORS = Mistake(
     "logs_not_undone",
@@ -101,7 +101,7 @@ def table_and_sex(rng: np.random.Generator) -> tuple[pd.DataFrame, str]:
 def with_an_oddity(rng: np.random.Generator) -> pd.DataFrame:
     """Scores whose oddest row is low or high on a small component, and never the longest."""
     Z = rng.uniform(-1, 1, (20, 3))
-    Z[rng.integers(20), rng.integers(1, 3)] = rng.choice([-3, 2.5])
+    Z[rng.integers(20), rng.integers(1, 3)] = rng.choice([3, -3])
     return pd.DataFrame(centre(Z * [5, 1, 0.4]).round(3), range(25, 45), ["PC1", "PC2", "PC3"])
 
 
@@ -150,8 +150,9 @@ def oddest(Z: pd.DataFrame) -> Any:
     return farthest(abs(Z / Z.std()))
 
 
-def suspicion(row: int, measurement: str = "height_mm") -> dict[str, Any]:
-    return {"suspect": row, "odd_measurement": measurement}
+def suspicion(row: int, measurement: str = "height_mm") -> OneOf:
+    names = measurement, measurement.removesuffix("_mm")
+    return OneOf(*({"suspect": row, "odd_measurement": name} for name in names))
 
 
 def refit(before: pd.DataFrame, after: pd.DataFrame, factor: int = 1) -> dict[str, float]:
@@ -356,12 +357,12 @@ QUESTIONS = [
         },
         hints=[
             "`scores / scores.std()` puts every component on the same footing.",
-            "Take sizes with `.abs()`, each row's largest with `.max(axis=1)`, and then `.idxmax()`.",
+            "Take sizes with `.abs()`, each row's largest with `.max(axis=1)`, then `.idxmax()`.",
         ],
     ),
     Value(
         "suspect",
-        right=OneOf(suspicion(suspect), suspicion(suspect, "height")),
+        right=suspicion(suspect),
         mistakes={
             COUNTED_IN_GROUP: OneOf(*(suspicion(row) for row in (place, place + 1, suspect - 1))),
             WRONG_MEASUREMENT: OneOf(*(suspicion(suspect, name) for name in NAMES[:2])),
@@ -392,7 +393,7 @@ QUESTIONS = [
         },
         remark="Most of “shape” was one turtle.",
         hints=[
-            "`kept = females.drop(suspect)`, and then `from_covariance` once more. Give the results "
+            "`kept = females.drop(suspect)`, then `from_covariance` once more. Give the results "
             "new names, because you still need the old variances.",
             "PC2's variance is at position 1. Divide the new one by the old.",
         ],
@@ -452,7 +453,7 @@ QUESTIONS = [
         },
         remark="The lines are close, and the turtles that they describe are not.",
         hints=[
-            "Find the males' loadings as you did the females', from `log_shells(turtles, \"male\")`.",
+            'Take the same steps as before, starting from `log_shells(turtles, "male")`.',
             "Each sex's PC1 is the first column of its `V`. Pass those to `growth`, with a factor "
             "of 2, and to `angle`.",
         ],

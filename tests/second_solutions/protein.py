@@ -54,7 +54,7 @@ def align(loadings, v):
 
 top_d, top_held = [61.04, 27.14, 19.38], [0.7105, 0.851, 0.9226]
 poles = ("Milk", "Cereals")
-two_meats = "B"
+two_meats, one_resample = "B", "d"
 shares, V = scaled_pca(protein)
 pc1_share, five_share = 0.445, 0.91
 

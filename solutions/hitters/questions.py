@@ -57,7 +57,7 @@ ONE_AT_A_TIME = Mistake(
 BY_RESIDUALS = Mistake(
     "ranked_by_residuals",
     "Each variable was chosen for its correlation with the residuals. That is close, but it "
-    "undervalues one that overlaps those already in. Refit the whole regression for each candidate.",
+    "undervalues one that overlaps those already in. Refit the regression for each candidate.",
     "10_few_variables",
 )
 GAINS = Mistake(
@@ -73,7 +73,7 @@ UNRANKED = Mistake(
 )
 NOT_CUMULATIVE = Mistake(
     "shares_not_cumulative",
-    "Each R² was compared with one squared loading. After k steps it is up against the k largest "
+    "Each R² was compared with one squared loading. After m steps it is up against the m largest "
     "together: take their running total.",
     "10_few_variables",
 )
@@ -212,6 +212,23 @@ def columns_and_scores(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.Serie
     return table.iloc[:, : rng.integers(2, 4)], z
 
 
+def old_scores_and_new(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame]:
+    columns, z = columns_and_scores(rng)
+    return columns.iloc[4:], z.iloc[4:], columns.iloc[:4]
+
+
+def stand_in(old: pd.DataFrame, z: pd.Series, new: pd.DataFrame) -> pd.Series:
+    return z.mean() + (new - old.mean()) @ np.linalg.lstsq(centre(old), centre(z), rcond=None)[0]
+
+
+def short_formula(players: pd.DataFrame, scores: pd.Series, power: int = 2) -> dict[str, float]:
+    old = table[steps["order"][:2]]
+    return {
+        "unpaid_r2": abs(stand_in(old, z, players[old.columns]).corr(scores)) ** power,
+        "pay_correlation": stand_in(old, z, old).corr(hitters["salary"]),
+    }
+
+
 def where_shortcuts_fail(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.Series]:
     while True:
         table, z, _ = with_component(counts(rng))
@@ -279,6 +296,8 @@ def first_two(steps: dict[str, Any]) -> dict[str, Any]:
 table, z, v = with_component(statistics(hitters))
 X = standardise(table)
 steps = forward(table, z)
+unpaid = statistics(hitters[hitters["salary"].isna()].assign(salary=0))
+unpaid_z = (unpaid - table.mean()) / table.std() @ v
 rival_r2 = rival(table, z, v.abs())
 singles = cross_correlations(table, X @ common.loadings(X)) ** 2
 loner = singles.max().idxmax()
@@ -369,22 +388,52 @@ QUESTIONS = [
             "`[:2]` takes the first two of each.",
         ],
     ),
-    Choice(
-        "when_to_stop",
-        right="c",
-        wrong={
-            "a": "BIC asks whether a variable improves the fit at all, not whether anyone would "
-            "notice. Look at how much R² is left to gain after the first few steps.",
-            "b": "The charge wins only when what is left to explain is noise. What is R² with all "
-            "nineteen variables, and what does that do to the logarithm?",
-            "d": "Overfitting is fitting noise. Any player's score is worked out from these very "
-            "variables by one formula, so what noise is there to fit?",
+    Function(
+        "stand_in",
+        inputs=old_scores_and_new,
+        right=stand_in,
+        mistakes={
+            NO_INTERCEPT: lambda old, z, new: new @ np.linalg.lstsq(old, z, rcond=None)[0],
+            common.OWN_CENTRE.saying(
+                "The new rows were centred on their own means, so any group of players would come "
+                "out average. Use the means of `old`."
+            ): lambda old, z, new: OneOf(
+                stand_in(old, z, centre(new) + old.mean()),
+                stand_in(old, z, standardise(new) * old.std() + old.mean()),
+            ),
+            common.WRONG_CONSTANT.saying(
+                "The slopes are right, but every guess is off by the same amount. A row at the "
+                "means of `old` should get the mean of `z`, which need not be 0."
+            ): lambda old, z, new: OneOf(
+                stand_in(old, z, new) - z.mean(),
+                stand_in(old, z, new + old.mean()),
+                stand_in(old, z, new + old.mean()) - z.mean(),
+            ),
         },
-        lesson="10_few_variables",
-        remark="How close is close enough is your decision, not the data's.",
         hints=[
-            "Look at the last entry of `r2`. Why is it that?",
-            "Compare BIC's reward for going from 0.998 to 0.999 with its charge, ln 263.",
+            "Find the slopes just as you did in `r_squared`.",
+            "Treat `new` exactly as you treated `old`, with the means of `old`. If you centred "
+            "`z`, add its mean back.",
+        ],
+    ),
+    Value(
+        "short_formula",
+        right=short_formula(unpaid, unpaid_z),
+        signs={"pay_correlation": "columns"},
+        mistakes={
+            common.CORRELATION_FOR_R2: short_formula(unpaid, unpaid_z, power=1),
+            common.TRAINING_ROWS.saying(
+                "That R² is from the players who were fitted. The test is the 59 who were not."
+            ): short_formula(table, z),
+            common.REFITTED.saying(
+                "The 59 were given a PCA of their own. Score them with the fit to the 263."
+            ): short_formula(*with_component(unpaid)[:2]),
+        },
+        remark="Seventeen terms fewer, and nothing lost that the manager would notice.",
+        hints=[
+            '`hitters[hitters["salary"].isna()].assign(salary=0)` is ready for `statistics`.',
+            "Both guesses come from `stand_in(table[first_two], z, ...)`. Only the rows differ.",
+            "A Series has `.corr(other)`, which matches the players by name.",
         ],
     ),
     Function(

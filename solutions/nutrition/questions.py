@@ -33,8 +33,8 @@ LARGEST_VALUES = Mistake(
 )
 ALWAYS_CENTRED = Mistake(
     "centred_unasked",
-    "The columns were centred where they should have been left alone. `np.cov`, `np.corrcoef` and "
-    "`fit` all centre unless they are told not to, or cannot be told.",
+    "The uncentred tables were centred after all. `np.cov` and `np.corrcoef` always centre, and so "
+    "does `fit` unless it is given `center=False`.",
     "03_scaling",
 )
 PLAIN_LOG = Mistake(
@@ -243,8 +243,8 @@ def in_unit(factor: float, percent: float = 1, compare: Any = agreement) -> dict
     }
 
 
-def typical_share(log: bool) -> float:
-    refits = stability(trace, scale=True, log=log, resample=True, noise=0.2, runs=50, seed=0)
+def typical_share(log: bool, runs: int) -> float:
+    refits = stability(trace, scale=True, log=log, resample=True, noise=0.2, runs=runs, seed=0)
     return refits.proportions.median()
 
 
@@ -289,11 +289,12 @@ def likest(agreements: pd.Series) -> dict[str, Any]:
     return {"lookalike": agreements.idxmax(), "lookalike_agreement": agreements.max()}
 
 
+four_shares = four(prepare)
 richness = carried(trace, trace)
 fresh = independent(sr28[MINERALS], trace)
 nutrients = foods.drop(columns="category")
 by_rank = nutrients.rank().corrwith(richness.rank()).abs()
-noisy_share = typical_share(log=True)
+noisy_share = typical_share(log=True, runs=50)
 
 QUESTIONS = [
     Function(
@@ -339,10 +340,10 @@ QUESTIONS = [
             ): lambda table, log, centred: prepare(table, False, centred),
             PLAIN_LOG: with_plain_log,
             ALWAYS_CENTRED.saying(
-                "The columns were centred even when `centre` was `False`."
+                "The columns were centred even when `center` was `False`."
             ): lambda table, log, centred: prepare(table, log, True),
             common.NO_CENTRING.saying(
-                "The columns were not centred, although `centre` was `True`."
+                "The columns were not centred, although `center` was `True`."
             ): lambda table, log, centred: prepare(table, log, False),
             common.NO_SCALING: unscaled,
             common.DIVIDED_BY_VARIANCE: lambda table, log, centred: (
@@ -361,18 +362,18 @@ QUESTIONS = [
     ),
     Value(
         "four_shares",
-        right=four(prepare),
+        right=four_shares,
         mistakes={
-            common.PERCENT: 100 * four(prepare),
+            common.PERCENT: 100 * four_shares,
             common.SINGULAR_VALUES: four(prepare, power=0.5),
             common.NO_SCALING: four(unscaled),
-            ALWAYS_CENTRED: four(prepare)[[2, 3, 2, 3]],
+            ALWAYS_CENTRED: four_shares[[2, 3, 2, 3]],
             ROOT_MEAN_SQUARE: four(by_root_mean_square),
         },
         remark="Four quite different figures, from the same foods.",
         hints=[
             "`np.linalg.svd(X, compute_uv=False)` gives just the singular values, largest first.",
-            "Loop over `centre` on the outside and `log` on the inside, with `False` first.",
+            "Loop over `center` on the outside and `log` on the inside, with `False` first.",
         ],
     ),
     Function(
@@ -502,7 +503,7 @@ QUESTIONS = [
             common.NOT_LOGGED.saying(
                 "These refits were of the raw amounts. Pass `log=True`, so that each takes the "
                 "logarithm after the noise has been added."
-            ): typical_share(log=False),
+            ): typical_share(log=False, runs=15),
         },
         remark="A little lower than before, as it should be: noise weakens correlations.",
         hints=[
@@ -525,7 +526,7 @@ QUESTIONS = [
         },
         hints=[
             "Drop the rows with gaps first. Then compare whole rows, by value and not by name.",
-            "`table.itertuples(index=False)` gives each row as a tuple, and tuples can go in a set.",
+            "`table.itertuples(index=False)` gives each row as a tuple, which can go in a set.",
             "Make a list with `True` for each row of `other` that is not in the set, and index "
             "`other` with it.",
         ],

@@ -133,7 +133,7 @@ LOG_FORGOTTEN = common.NOT_LOGGED.saying(
 
 
 def tidied(rows: pd.DataFrame) -> pd.DataFrame:
-    table = rows[list(SHORT_NAMES)].rename(columns=SHORT_NAMES)
+    table = rows[list(SHORT_NAMES)].set_axis(MEASURES, axis=1)
     table.insert(0, "species", [name.split()[0] for name in rows["Species"]])
     return table
 
@@ -143,25 +143,27 @@ def clean(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def dropped_needlessly(rows: pd.DataFrame) -> OneOf:
-    others = [["Comments"], ["Comments", "Sex"], list(rows.filter(regex="Comments|Delta"))]
-    return OneOf(*(tidied(rows.drop(columns=spared).dropna()) for spared in [[], *others]))
+    table, gaps = clean(rows), rows.isna()
+    watched = [gaps, *(gaps.filter(regex=names) for names in ("Sex", "Delta", "Sex|Delta"))]
+    return OneOf(*(table[~columns.any(axis=1)[table.index]] for columns in watched))
 
 
 raw = load("penguins_raw")
 birds = clean(raw)
 measured, species = birds[MEASURES], birds["species"]
+complete = raw.dropna()
+plain = raw.loc[birds.index].drop(complete.index)
 
 
 def field_records(rng: np.random.Generator) -> pd.DataFrame:
     """A few rows of the file, with gaps in columns that matter and in columns that do not."""
-    complete = raw.dropna()
-    plain = raw.loc[birds.index].drop(complete.index)
     rows = pd.concat([complete.sample(2, random_state=rng), plain.sample(6, random_state=rng)])
     rows.loc[rows.index[2], list(SHORT_NAMES)] = np.nan
     rows.loc[rows.index[3], rng.choice(list(SHORT_NAMES))] = np.nan
     rows.loc[rows.index[4], "Sex"] = np.nan
     labels = rows.select_dtypes("category")
-    return rows.assign(**{c: rows[c].cat.remove_unused_categories() for c in labels}).sort_index()
+    trimmed = {name: column.cat.remove_unused_categories() for name, column in labels.items()}
+    return rows.assign(**trimmed).sort_index()
 
 
 def flock_and_share(rng: np.random.Generator) -> tuple[pd.DataFrame, float, np.random.Generator]:
@@ -337,7 +339,7 @@ def plausible_errors(table: pd.DataFrame, errors: pd.Series, rng: Any) -> list[M
     ]
 
 
-def shake(runs: int = 100) -> pd.Series:
+def shake(runs: int = 60) -> pd.Series:
     rng = np.random.default_rng(0)
     values, names = measured.to_numpy(), species.to_numpy(dtype=str)
     hits = np.zeros(len(ANALYSES))
@@ -382,20 +384,20 @@ QUESTIONS = [
             "Build the five columns first, and drop rows last. Why in that order?",
             "`raw.rename(columns=SHORT_NAMES)` renames, and `.dropna(subset=MEASURES)` looks for "
             "gaps in those columns only.",
-            '`raw["Species"].str.split()` cuts each text into words, and `.str[0]` takes the first.',
+            '`raw["Species"].str.split()` cuts each text into words. `.str[0]` takes the first.',
         ],
     ),
     Value(
         "counts",
-        right={"n_birds": len(birds), "n_hurried": len(raw.dropna())},
+        right={"n_birds": len(birds), "n_hurried": len(complete)},
         mistakes={
             common.DROPPED_NEEDLESSLY: OneOf(
                 *(
-                    {"n_birds": len(rows), "n_hurried": len(raw.dropna())}
+                    {"n_birds": len(rows), "n_hurried": len(complete)}
                     for rows in dropped_needlessly(raw).answers
                 )
             ),
-            common.GAPS_KEPT: {"n_birds": len(raw), "n_hurried": len(raw.dropna())},
+            common.GAPS_KEPT: {"n_birds": len(raw), "n_hurried": len(complete)},
         },
         remark="Nine birds in ten are gone, and those that are left all have a comment. Read some.",
         hints=[
@@ -640,10 +642,8 @@ QUESTIONS = [
             "picture: PC2 is real, but is it about species?",
             "b": "The scores of two components of one PCA are always uncorrelated. PC2 does say "
             "something new. What about?",
-            "d": common.VARIANCE_FOR_USEFULNESS.saying(
-                "The second component did not raise it, so that cannot be a law. Try `k=3` on "
-                "your held-out birds, and see whether a small component's gain is real."
-            ),
+            "d": "The second component did not raise it, so that cannot be a law. Try `k=3` on "
+            "your held-out birds, and see whether the gain is real.",
         },
         lesson="05_loadings",
         remark="PCA ranks directions by their variance, not by their use to you.",

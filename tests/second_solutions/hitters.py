@@ -25,6 +25,11 @@ def forward(table, z):
     return tuple(path), list(path.values())
 
 
+def stand_in(old, z, new):
+    A, B = (np.column_stack([np.ones(len(rows)), rows]) for rows in (old, new))
+    return B @ np.linalg.solve(A.T @ A, A.T @ np.asarray(z))
+
+
 def criteria(r2, v):
     squares = sorted((loading**2 for loading in v), reverse=True)
     gaps = [r2[k] - sum(squares[: k + 1]) for k in range(len(v))]
@@ -56,7 +61,14 @@ n_players, pc1_share = table.shape[0], values.max() / 19
 
 order, r2 = forward(table, scores[1])
 first_two, first_two_r2 = order[:2], np.round(r2[:2], 3)
-when_to_stop = "C"
+
+two = list(first_two)
+everyone = statistics(load("hitters").fillna(1)).astype(float)
+unpaid = everyone.drop(table.index)
+full = (unpaid - table.mean()) / table.std() @ V[1]
+unpaid_r2 = r_squared(stand_in(table[two], scores[1], unpaid[two]), full)
+pay = load("hitters")["salary"].dropna()
+pay_correlation = np.corrcoef(stand_in(table[two], scores[1], table[two]), pay)[0, 1]
 
 efficacy = criteria(r2, V[1])["efficacy"]
 rival_r2 = rival(table, scores[1], V[1])

@@ -15,9 +15,9 @@ def top_share(table, m):
     return squares[-m:].sum(axis=0) / squares.sum(axis=0)
 
 
-def prepare(table, log, centre):
+def prepare(table, log, center):
     X = np.log10(table + 1) if log else table
-    return (X - centre * X.mean()) / X.std(ddof=0)
+    return (X - center * X.mean()) / X.std(ddof=0)
 
 
 def share_of_means(X):

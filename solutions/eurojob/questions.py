@@ -453,7 +453,7 @@ QUESTIONS = [
         hints=[
             'With `refits = leave_one_out(eurojob)`, the row `refits.loc["Turkey"]` holds the '
             "variances without Turkey.",
-            "`(refits > 1).sum(axis=1)` is Kaiser's count for every refit. Compare with `by_kaiser`.",
+            "`(refits > 1).sum(axis=1)` is each refit's Kaiser count. Compare with `by_kaiser`.",
         ],
     ),
     Choice(

@@ -1,26 +1,37 @@
 // A button that sends one file to Python, and a line that says which file is in use.
 
+const RERUN = "Now choose Run ▸ Run All Cells.";
+const BY_PATH = "Give its path in the next cell instead.";
+
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const button = (textContent, onclick) =>
   make("button", { textContent, onclick, className: "jupyter-button", style: "margin-right:0.6em" });
 
 function render({ model, el }) {
+  const status = make("span", { role: "status", className: "mathjax_ignore", textContent: model.get("status") });
+  const say = (...sentences) => (status.textContent = sentences.join(" "));
   const input = make("input", { type: "file", accept: model.get("accept"), hidden: true });
   const choose = button("Upload a table…", () => input.click());
-  const forget = button("Forget the upload", () => model.send({ forget: true }));
-  const status = make("span", { role: "status", className: "mathjax_ignore" });
+  const forget = button("Forget the upload", () => {
+    model.send({ forget: true });
+    say("The upload is forgotten.", RERUN);
+  });
 
   input.onchange = async () => {
     const [file] = input.files;
+    const limit = model.get("most_bytes");
     if (!file) return;
-    status.textContent = "Sending… If this stays, run the cell again and choose the file once more.";
     // The server would drop the connection without a word, so a large file is never sent.
-    const buffers = file.size > model.get("most_bytes") ? [] : [await file.arrayBuffer()];
-    model.send({ name: file.name }, undefined, buffers);
+    if (file.size > limit) {
+      say(`${file.name} is over ${limit / 1e6} MB, too large to upload.`, BY_PATH);
+    } else {
+      model.send({ name: file.name }, undefined, [await file.arrayBuffer()]);
+      say(`Uploaded: ${file.name}.`, RERUN);
+    }
     input.value = "";
   };
-  model.on("msg:custom", (reply) => (status.textContent = reply.status));
-  status.textContent = model.get("status");
+  // Python replies only if it fails: anywidget drops replies to a page that was slow to start.
+  model.on("msg:custom", ({ failure }) => say(failure, BY_PATH));
 
   el.classList.add("pcalib-upload");
   el.dataset.lmSuppressShortcuts = "true";

@@ -74,27 +74,21 @@ class _Button(anywidget.AnyWidget):
     status = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, upload: Upload) -> None:
-        file = upload.file()
-        super().__init__(status=f"Uploaded: {file[0]}." if file else "No file has been uploaded.")
+        super().__init__(status=_status(upload))
         self._upload = upload
         self.on_msg(self._receive)
 
     def _receive(self, _: Any, message: dict[str, Any], buffers: Sequence[memoryview]) -> None:
-        rerun, by_path = (
-            "Now choose Run ▸ Run All Cells.",
-            "Give its path in the next cell instead.",
-        )
         try:
             if "forget" in message:
                 self._upload.forget()
-                self.status = f"The upload is forgotten. {rerun}"
-            elif buffers:
-                self._upload.keep(message["name"], buffers[0])
-                self.status = f"Uploaded: {message['name']}. {rerun}"
             else:
-                limit = f"{MOST_BYTES / 1e6:.0f} MB"
-                self.status = f"{message['name']} is over {limit}, too large to upload. {by_path}"
+                self._upload.keep(message["name"], buffers[0])
         except OSError as error:
-            self.status = f"Cannot write {self._upload.copy}: {error.strerror}. {by_path}"
-        # A reply is sent even if the status is unchanged, as when a file is uploaded twice.
-        self.send({"status": self.status})
+            self.send({"failure": f"Cannot write {self._upload.copy}: {error.strerror}."})
+        self.status = _status(self._upload)
+
+
+def _status(upload: Upload) -> str:
+    file = upload.file()
+    return f"Uploaded: {file[0]}." if file else "No file has been uploaded."

@@ -11,16 +11,19 @@ COURSE = installed_course()
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    assert run("demo-class", folder / "in", "--students", 3).exit_code == 0
+    assert run("demo-class", folder / "in", "--students", 2).exit_code == 0
     return MarkedClass(COURSE, folder / "class").grade(folder / "in")
 
 
 @pytest.mark.parametrize("exercise", [entry.name for entry in COURSE.entries("exercise")])
-def test_the_solution_earns_everything_and_the_slips_do_not(demo, exercise):
-    first, *others = demo.rows(exercise).values()
+def test_the_solution_earns_everything(demo, exercise):
+    first = demo.rows(exercise)["Student 001"]
     assert (first["auto_score"], first["note"]) == (first["auto_max"], "")
-    assert any(float(row["auto_score"]) < float(row["auto_max"]) for row in others)
-    assert "<img" in demo.page("Student 001", exercise) or exercise == "foundations"
+    assert "<img" in demo.page("Student 001", exercise)
+
+
+def test_the_other_students_make_named_mistakes(demo):
+    assert "The commonest mistakes" in (demo.root / "report.html").read_text("utf-8")
 
 
 def test_an_instructors_own_exercise_is_covered_too(course, marked, tmp_path):

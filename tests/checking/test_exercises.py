@@ -159,6 +159,8 @@ def test_each_equivalent_form_passes(exercise):
         if key.cases[0]["must"]:
             continue
         for name, form in FORMS.items():
+            if name in ("list", "array") and "labelled" in key.cases[0]:
+                continue
             answers = [in_form(form, key, case["right"][-1]) for case in key.cases]
             refused += [(name, text) for text in not_right([judge(key, as_collected(answers))])]
     assert refused == []

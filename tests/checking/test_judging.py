@@ -63,6 +63,8 @@ def value(right, answer, **options):
         (TABLE.assign(kind=list("aba")), TABLE.assign(kind=pd.Categorical(list("aba")))[::-1]),
         ([1.5, np.nan], [1.5, np.nan]),
         (OneOf(3, "PC3"), "pc3"),
+        ("od280_od315", "OD280/OD315"),
+        (pd.DataFrame(V), pd.DataFrame(V[:, ::-1]).iloc[:, ::-1]),
     ],
 )
 def test_another_form_of_the_right_answer_passes(right, answer):
@@ -93,6 +95,11 @@ def test_another_form_of_the_right_answer_passes(right, answer):
         (["ash", "hue"], ["hue", "ash"], "wrong order"),
         (["ash", "hue"], {"hue", "ash"}, "a set"),
         ({"ash", "hue"}, ["ash", "hue", "alcohol"], "You give 3"),
+        ({"ash", "hue"}, ["ash", "hew"], "spelt"),
+        ({"ash", "hue"}, np.array([2, 10]), "not numbers"),
+        ("proline", 12, "not numbers"),
+        (pd.DataFrame(V), pd.DataFrame(V).iloc[:, ::-1], "the values are not"),
+        (TABLE, TABLE - TABLE.mean(axis=1), "lining up labels"),
         (1.5, np.zeros(10**6), "too large"),
     ],
 )
@@ -128,6 +135,51 @@ def test_scores_must_flip_with_their_loadings():
     assert "`Z`" in verdict_on(question, {"V": V, "Z": ...}).message
 
 
+@pytest.mark.parametrize(
+    ("answer", "mistake"),
+    [
+        ({"share": 0.571, "V": V, "k": 3}, "slip"),
+        ({"share": 0.571, "V": 7 * V, "k": 1}, "slip"),
+        ({"share": 0.762, "V": -2 * V, "k": 3}, "slip"),
+        ({"share": 0.123, "V": 2 * V, "k": 3}, None),
+        ({"share": 0.762, "V": 3 * V, "k": 3}, None),
+        ({"share": 0.762, "V": V, "k": 4}, None),
+    ],
+)
+def test_a_mistake_is_named_if_it_alone_explains_the_first_wrong_part(answer, mistake):
+    question = Value(
+        "x",
+        right={"share": 0.762, "V": V, "k": 3},
+        signs={"V": "columns"},
+        mistakes={
+            SLIP: {"share": 0.571, "V": 2 * V, "k": 4},
+            Mistake("one", "One."): {"share": 0.25, "V": 3 * V, "k": 5},
+            Mistake("other", "Other."): {"share": 0.35, "V": 3 * V, "k": 6},
+        },
+        hints=HINTS,
+    )
+    verdict = verdict_on(question, answer)
+    assert (verdict.right, verdict.mistake) == (False, mistake)
+    assert verdict.message.startswith("Look at")
+
+
+def test_a_right_answer_rounded_too_far_is_not_taken_for_a_mistake():
+    assert "more digits" in value(0.36762, 0.4, mistakes={SLIP: 0.398}).message
+    assert value(0.36762, 0.398, mistakes={SLIP: 0.398}).mistake == "slip"
+
+
+def test_row_labels_can_be_required():
+    question = Function(
+        "f", inputs=lambda rng: TABLE * rng.random(), right=abs, labelled=True, hints=HINTS
+    )
+    assert verdict_on(question, {"f": lambda table: abs(table).sort_index()}).right
+    for lose in (np.asarray, lambda table: table.reset_index(drop=True)):
+        verdict = verdict_on(question, {"f": lambda table, lose=lose: lose(abs(table))})
+        assert "lost their labels" in verdict.message
+    with pytest.raises(TypeError, match="labelled"):
+        make_key(Function("f", inputs=lambda rng: V, right=abs, labelled=True, hints=HINTS))
+
+
 def test_a_tolerance_and_a_rounded_mistake():
     assert value(38.6, 39.21, tolerance=1).right
     assert not value(38.6, 39.71, tolerance=1).right
@@ -139,6 +191,9 @@ def test_a_tolerance_and_a_rounded_mistake():
     ("right", "answer", "status", "said"),
     [
         ("a", "(A)", "right", ""),
+        ("a", "A.", "right", ""),
+        ({"a", "c"}, ["a, c"], "right", ""),
+        ({"a", "c"}, "a c", "right", ""),
         ("a", "b", "mistake", "Not b."),
         ("a", "z", "wrong", "`a` and `b`"),
         ("a", ["a", "b"], "wrong", "one option"),
@@ -215,6 +270,7 @@ def test_functions_that_are_not_finished():
     assert "argument" in centring(lambda: 1).detail
     assert centring(leaves).status == "wrong"
     assert centring(lambda X: V).mistake == "ignores_input"
+    assert "NaN" in centring(lambda X: V * np.nan).message
     assert centring(lambda X: X - X.mean()).mistake == "slip"
 
 
@@ -341,3 +397,9 @@ def test_a_students_text_stays_text():
     assert "<img" not in verdict.html()
     assert "\x1b" not in verdict.text()
     assert "<b>" not in value(SERIES, SERIES.rename({"hue": "<b>"})).html()
+
+
+def test_repeats_are_counted_within_each_row():
+    must = [Must("repeats_in_rows", 1.5, "No.")]
+    assert value(V, [[1, 2, 1], [3, 3, 3]], must=must).right
+    assert not value(V, [[1, 2, 3], [1, 2, 3]], must=must).right

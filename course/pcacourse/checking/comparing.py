@@ -37,6 +37,11 @@ SIGNS_DISAGREE = Mistake(
     "sign will do, as long as everything computed from that component flips with it.",
     "02_svd",
 )
+ROUNDED_TOO_FAR = "That is near, but rounded too far to be sure of. Keep more digits."
+NOT_FINITE = (
+    "The answer holds NaN or infinity. Those come from a missing value, a division by zero, or "
+    "pandas lining up labels that do not match."
+)
 
 
 class Differs(Exception):
@@ -79,11 +84,21 @@ def parts(answer: Any, expected: Any) -> dict[str, Any]:
     )
 
 
+def compare_labels(answer: Any, expected: pd.Series | pd.DataFrame) -> None:
+    """Raise `Differs` unless the answer has the expected row labels, in some order."""
+    if not isinstance(answer, pd.Series | pd.DataFrame) or set(answer.index) != set(expected.index):
+        raise Differs(
+            "The numbers are right, but the rows have lost their labels, which the question asks "
+            f"for. `pd.{type(expected).__name__}(values, index=...)` puts labels on an array, and "
+            "`reset_index` throws them away."
+        )
+
+
 def plain(name: Any) -> str:
-    """A name without the case, spacing and brackets that people vary."""
+    """A name without the case, spacing and punctuation that people vary."""
     if isinstance(name, float) and name.is_integer():
         name = int(name)
-    return re.sub(r"[\s_()-]+", " ", str(name)).strip().casefold()
+    return re.sub(r"[\s_()/-]+", " ", str(name)).strip().removesuffix(".").casefold()
 
 
 def listed(names: Iterable[Any], most: int = 6) -> str:
@@ -152,9 +167,24 @@ def _compare_sets(answer: Any, expected: set[Any]) -> None:
     items = answer if isinstance(answer, set) else _as_array(_names_of(answer)).ravel().tolist()
     given, wanted = set(map(plain, items)), set(map(plain, expected))
     if given != wanted:
+        _refuse_numbers_for_names(items, expected)
+        misspelt = given - wanted and _are_names(expected)
         raise Differs(
             f"You give {len(given)}, and {len(given & wanted)} of those should be there. "
             f"The full answer has {len(wanted)}."
+            + (" Names must be spelt as they are in the table." if misspelt else "")
+        )
+
+
+def _are_names(items: Iterable[Any]) -> bool:
+    return {type(item) for item in items} == {str}
+
+
+def _refuse_numbers_for_names(given: Iterable[Any], wanted: Iterable[Any]) -> None:
+    if _are_names(wanted) and {type(item) for item in given} in ({int}, {float}):
+        raise Differs(
+            "Names are asked for, not numbers. From a position, `table.columns[position]` gives "
+            "the name of a column, and `table.index[position]` that of a row."
         )
 
 
@@ -184,7 +214,9 @@ def _align(answer: Any, expected: Any) -> Any:
         return answer
 
     for axis, (given, wanted) in enumerate(zip(answer.axes, expected.axes, strict=True)):
-        unlabelled = given.equals(pd.RangeIndex(len(given)))
+        # Columns that are merely numbered in the right answer have an order, but no names.
+        counted = pd.RangeIndex(len(given))
+        unlabelled = given.equals(counted) or (axis == 1 and wanted.equals(counted))
         if unlabelled or given.equals(wanted) or not (given.is_unique and wanted.is_unique):
             continue
         absent, extra = set(wanted) - set(given), set(given) - set(wanted)
@@ -205,6 +237,8 @@ def _compare_arrays(answer: Any, expected: Any, signs: str | None, tolerance: fl
         answer = _names_of(answer)
     given = _as_array(_align(answer, expected))
     if given.squeeze().shape != wanted.squeeze().shape:
+        if given.size and pd.isna(given).all():
+            raise Differs(NOT_FINITE)
         raise Differs(f"The answer should be {_shape(wanted.shape)}, not {_shape(given.shape)}.")
     given = given.reshape(wanted.shape)
 
@@ -212,6 +246,7 @@ def _compare_arrays(answer: Any, expected: Any, signs: str | None, tolerance: fl
     pairs = zip(given[~is_number], wanted[~is_number], strict=True)
     same[~is_number] = [plain(a) == plain(b) for a, b in pairs]
     if not same.all():
+        _refuse_numbers_for_names(given.ravel().tolist(), wanted.flat)
         in_some_order = sorted(map(plain, given.flat)) == sorted(map(plain, wanted.flat))
         order = "These are the right entries, in the wrong order."
         raise Differs(order if in_some_order else _where(same, expected))
@@ -227,14 +262,11 @@ def _compare_arrays(answer: Any, expected: Any, signs: str | None, tolerance: fl
     if same.all():
         return flips.ravel()
     if np.isfinite(wanted).all() and not np.isfinite(given).all():
-        raise Differs(
-            "The answer holds NaN or infinity. Those come from a missing value, a division by "
-            "zero, or pandas lining up labels that do not match."
-        )
+        raise Differs(NOT_FINITE)
     if signs and close(abs(given), abs(wanted), tolerance).all():
         raise Differs(MIXED_SIGNS)
     if not is_count and close(turned, wanted, tolerance, figures=1).all():
-        raise Differs("That is near, but rounded too far to be sure of. Keep more digits.")
+        raise Differs(ROUNDED_TOO_FAR)
     raise Differs(_where(same, expected))
 
 
@@ -284,4 +316,4 @@ def _where(same: np.ndarray, expected: Any) -> str:
         names = getattr(expected, "columns", np.arange(same.shape[1]))[~same.all(axis=0)]
         counted = "" if isinstance(expected, pd.DataFrame) else ", counting from 0"
         return f"Some columns are right. These are not{counted}: {listed(names)}."
-    return f"The shape is right, and so are {same.sum()} of the {same.size} values."
+    return f"The shape is right, as are some values: {same.sum()} of the {same.size}."

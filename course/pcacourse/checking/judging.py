@@ -1,14 +1,26 @@
 """From what was collected to a verdict. Nothing here runs a student's code or trusts its JSON."""
 
+import json
 import re
 import warnings
+from contextlib import suppress
 from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from pcacourse.checking.collecting import MAX_PRINTED
-from pcacourse.checking.comparing import MIXED_SIGNS, Differs, compare, describe, listed, plain
+from pcacourse.checking.comparing import (
+    MIXED_SIGNS,
+    ROUNDED_TOO_FAR,
+    Differs,
+    compare,
+    compare_labels,
+    describe,
+    listed,
+    parts,
+    plain,
+)
 from pcacourse.checking.encoding import MAX_ENTRIES, decode
 from pcacourse.checking.keys import Key
 from pcacourse.checking.properties import holds
@@ -62,7 +74,9 @@ def _judge(key: Key, collected: Any) -> Verdict:
 
     for case, result in results:
         if reason := _fault(key, case, result):
-            reason = _named_mistake(key, results) or reason
+            # A number with too few digits can be near a mistake's answer as well.
+            if not str(reason).endswith(ROUNDED_TOO_FAR):
+                reason = _named_mistake(key, results) or reason
             detail = _detail(result) if case["visible"] else ""
             if isinstance(reason, Mistake):
                 return Verdict(
@@ -89,24 +103,28 @@ def _fault(key: Key, case: Case, result: dict[str, Any]) -> str | Mistake | None
         return _property_fault(key, case, answer)
     reasons = []
     for right in case["right"]:
-        reasons.append(_difference(key, answer, right))
+        reasons.append(_difference(key, answer, right, labelled="labelled" in case))
         if reasons[-1] is None:
             return None
     return next((reason for reason in reasons if isinstance(reason, Mistake)), reasons[0])
 
 
-def _difference(key: Key, answer: Any, encoded: Any) -> str | Mistake | None:
+def _difference(
+    key: Key, answer: Any, encoded: Any, *, labelled: bool = False
+) -> str | Mistake | None:
+    expected = decode(encoded)
     try:
-        compare(answer, decode(encoded), key.signs, key.tolerance)
+        compare(answer, expected, key.signs, key.tolerance)
+        if labelled:
+            compare_labels(answer, expected)
     except Differs as differs:
         return differs.reason
     return None
 
 
 def _choice_fault(key: Key, case: Case, answer: Any) -> str | Mistake | None:
-    if isinstance(answer, str):
-        answer = [answer] if plain(answer) in key.options else re.split(r",|\band\b", answer)
-    chosen = set(map(plain, answer if isinstance(answer, set) else np.ravel(answer).tolist()))
+    items = answer if isinstance(answer, set) else np.ravel(answer).tolist()
+    chosen = {option for item in items for option in _options_in(plain(item), key.options)}
     right = decode(case["right"][0])
     wanted = set(map(plain, right if isinstance(right, set) else [right]))
     if not chosen or not chosen <= set(key.options):
@@ -117,6 +135,13 @@ def _choice_fault(key: Key, case: Case, answer: Any) -> str | Mistake | None:
         if chosen & set(map(plain, options)):
             return key.mistake(mistake_id)
     return None if chosen == wanted else "What you chose is right, but there is more to choose."
+
+
+def _options_in(text: str, options: list[str]) -> list[str]:
+    """Several options may be written in one string: "a, d", "a and d" or "a d"."""
+    if text in options:
+        return [text]
+    return [plain(word) for word in re.findall(r"[^\s,;]+", text) if word != "and"]
 
 
 def _property_fault(key: Key, case: Case, answer: Any) -> str | Mistake | None:
@@ -140,11 +165,42 @@ def _named_mistake(key: Key, results: list[tuple[Case, dict[str, Any]]]) -> Mist
             return key.mistake(mistake_id)
     if all(_is_swapped(key, case, answer) for case, answer in answers):
         return PARTS_SWAPPED
-    if len(results) > 1 and len({str(result["value"]) for _, result in results}) == 1:
-        # Two small whole numbers can be equal by chance.
-        by_chance = isinstance(answers[0][1], int | str)
+    values = {json.dumps(result["value"]) for _, result in results}
+    if len(results) > 1 and len(values) == 1:
+        # Two small whole numbers can be equal by chance, and any two failed sums are both NaN.
+        by_chance = isinstance(answers[0][1], int | str) or "NaN" in values.pop()
         return None if by_chance else IGNORES_INPUT
+    return _mistake_in_one_part(key, answers)
+
+
+def _mistake_in_one_part(key: Key, answers: list[tuple[Case, Any]]) -> Mistake | None:
+    """What explains the first wrong part, when the other parts are right or have other slips."""
+    example = decode(key.cases[0]["right"][0])
+    if not isinstance(example, dict) or key.cases[0]["must"]:
+        return None
+    for name, part in example.items():
+        if all(_part_is(key, name, answer, case["right"]) for case, answer in answers):
+            continue
+        fitting = [
+            key.mistake(mistake_id)
+            for mistake_id in key.mistakes
+            if all(_part_is(key, name, one, case["wrong"][mistake_id]) for case, one in answers)
+        ]
+        # One count or one name is too little evidence: it can be a mistake's by chance.
+        if len(fitting) == 1 and np.asarray(part).dtype.kind == "f":
+            return fitting[0].saying(f"Look at `{name}`. {fitting[0].message}")
+        break
     return None
+
+
+def _part_is(key: Key, name: str, answer: Any, candidates: list[Any]) -> bool:
+    signs = key.signs.get(name) if isinstance(key.signs, dict) else key.signs
+    for expected in decode(candidates):
+        with suppress(Differs):
+            if isinstance(expected, dict) and name in expected:
+                compare(parts(answer, expected)[name], expected[name], signs, key.tolerance)
+                return True
+    return False
 
 
 def _shows(key: Key, case: Case, answer: Any, mistake_id: str) -> bool:
@@ -175,6 +231,8 @@ def _argument(argument: Any) -> str:
         return "a random generator"
     if isinstance(argument, int | float | str):
         return f"`{argument!r}`"
+    if isinstance(argument, np.ndarray):
+        return f"an array of shape {argument.shape}"
     if hasattr(argument, "shape"):
         return f"a `{type(argument).__name__}` of shape {argument.shape}"
     return describe(argument)

@@ -21,6 +21,7 @@ class Key:
     A value or a choice has one case, and a function has one for each call, visible ones first.
     A case holds `visible`, `arguments`, `right` (a list of answers), `wrong` (such a list for each
     mistake's id) and `must` (properties, which take the place of comparing), all encoded.
+    It holds `labelled` too if the answer must keep its row labels.
     """
 
     name: str

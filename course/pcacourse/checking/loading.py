@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pcacourse.checking.comparing import plain
 from pcacourse.checking.encoding import decode, encode
@@ -166,6 +167,10 @@ def _call(question: Function, inputs: Any, visible: bool) -> dict[str, Any]:
         {mistake: wrong(*decode(arguments)) for mistake, wrong in question.mistakes.items()},
         question.must(*decode(arguments)) if question.must else (),
     )
+    if question.labelled:
+        if not isinstance(decode(case["right"][0]), pd.Series | pd.DataFrame):
+            raise TypeError("with labelled=True, the right answer is a Series or a DataFrame")
+        case["labelled"] = True
     return case | {"visible": visible, "arguments": arguments}
 
 

@@ -27,6 +27,7 @@ MEASURES: dict[str, Callable[[pd.DataFrame, Any], Any]] = {
     "columns": lambda table, _: table.shape[1],
     "distinct_rows": lambda table, _: len(set(_rows(table))),
     "distinct_labels": lambda table, _: table.index.nunique(),
+    "repeats_in_rows": lambda table, _: (np.diff(np.sort(table)) == 0).sum(axis=1).mean(),
     "share_from": _share_from,
     "min": lambda table, _: table.min(),
     "max": lambda table, _: table.max(),

@@ -83,12 +83,14 @@ class Function(Computed):
     """The student defines the function `name`.
 
     `inputs(rng)` makes one tuple of arguments. `right`, `must` and each mistake are called with it.
-    `examples` are further tuples, fixed and visible.
+    `examples` are further tuples, fixed and visible. With `labelled`, the answer must keep the row
+    labels that `right` gives it.
     """
 
     right: Callable[..., Any]
     inputs: Callable[..., Any]
     examples: Sequence[Any] = ()
+    labelled: bool = False
     mistakes: Mapping[Mistake, Callable[..., Any]] = field(default_factory=dict)
     must: Callable[..., Sequence[Must]] | None = None
 

@@ -17,7 +17,6 @@ from pcalib.plots.style import INK, PAPER
 Names: TypeAlias = bool | int | Sequence[object] | pd.Index | pd.Series | None
 
 TEXT_SIZE = 8
-NO_POINTS = np.empty((0, 2))
 # In a denser cloud a name cannot avoid every dot; its halo keeps it readable on top of them.
 MOST_DOTS_AVOIDED = 400
 
@@ -46,26 +45,45 @@ def chosen_rows(points: pd.DataFrame, names: Names, remoteness: Array) -> pd.Dat
     return chosen
 
 
-def write_names(
-    ax: Axes,
-    named: pd.DataFrame,
-    *,
-    dots: Array = NO_POINTS,
-    lines: Sequence[Array] = (),
-    colour: str = INK,
-) -> list[Array]:
-    """Write each row's name near its point, clear of dots and lines. It measures the finished plot.
+def write_names(ax: Axes, named: pd.DataFrame, *, dots: Array, lines: Sequence[Array] = ()) -> None:
+    """Write each row's name by its point, clear of dots and lines, on a finished plot."""
+    if named.empty:
+        return
+    # The most crowded points choose first, while there is still room near them.
+    relative = ratio(named.to_numpy(), np.ptp(named.to_numpy(), axis=0))
+    gaps = np.linalg.norm(relative[:, None] - relative, axis=2)
+    order = np.argsort(-np.exp(-((gaps / 0.1) ** 2)).sum(axis=1), kind="stable")
+    _place(ax, named.iloc[order], dots, lines, INK, ["east", "west", "north", "south"])
+
+
+def name_arrows(ax: Axes, tips: pd.DataFrame, dots: Array, colour: str) -> list[Array]:
+    """Write the name of each arrow from the origin beyond its own tip.
 
     Gives the lines that the names cover, so that a second set of names can keep clear of them.
     """
-    if named.empty:
-        return []
-    anchors = named.to_numpy()
-    # The most crowded points choose first, while there is still room near them.
-    relative = ratio(anchors, np.ptp(anchors, axis=0))
-    gaps = np.linalg.norm(relative[:, None] - relative, axis=2)
-    order = np.argsort(-np.exp(-((gaps / 0.1) ** 2)).sum(axis=1), kind="stable")
-    anchors, labels = anchors[order], [plain(name) for name in named.index[order]]
+    # The longest choose first, or one from inside a fan would take the place at another's tip.
+    tips = tips.iloc[np.argsort(-np.linalg.norm(tips, axis=1), kind="stable")]
+    x, y = tips.to_numpy().T
+    shafts = [np.array([(0, 0), tip]) for tip in tips.to_numpy()]
+    headings = [np.where(x < 0, "west", "east"), np.where(y < 0, "south", "north")]
+    covered: list[Array] = []
+    # textalloc takes one list of sides for all the names in a call.
+    for (across, up), quadrant in tips.groupby(headings):
+        sides = [f"{across}", f"{up}", f"{up}{across}"]
+        covered += _place(ax, quadrant, dots, shafts + covered, colour, sides)
+    return covered
+
+
+def _place(
+    ax: Axes,
+    named: pd.DataFrame,
+    dots: Array,
+    lines: Sequence[Array],
+    colour: str,
+    sides: Sequence[str],
+) -> list[Array]:
+    """Write the names in turn, each on the first side with room, and give their outlines."""
+    anchors, labels = named.to_numpy(), [plain(name) for name in named.index]
     avoided = np.vstack([anchors, dots]) if len(dots) <= MOST_DOTS_AVOIDED else anchors
     # A ring shows which dot of a crowd is meant.
     few_of_many = len(dots) > 2 * MOST_NAMES
@@ -81,7 +99,7 @@ def write_names(
         x_lines=[line[:, 0] for line in lines] or None,
         y_lines=[line[:, 1] for line in lines] or None,
         textsize=TEXT_SIZE,
-        direction=["east", "west", "north", "south"],
+        direction=sides,
         margin=0.005,
         min_distance=0.016 if few_of_many else 0.01,
         max_distance=0.3,
@@ -96,7 +114,7 @@ def write_names(
         draft.remove()
 
     # Offsets in points keep each name by its dot if the caller later adds a title or a panel.
-    leader_look = {"arrowstyle": "-", "color": colour, "alpha": 0.5, "lw": 0.5, "shrinkA": 0}
+    leader_look = {"arrowstyle": "-", "color": colour, "alpha": 0.7, "lw": 0.6, "shrinkA": 0}
     for label, anchor, place, leader in zip(labels, anchors, places, leaders, strict=True):
         far = leader is not None and np.hypot(*_offset(ax, *np.transpose(leader[:2]))) > 7
         ax.annotate(

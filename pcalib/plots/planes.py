@@ -8,7 +8,7 @@ from matplotlib.patches import Circle
 from pcalib.inputs import Table, check_choice
 from pcalib.pca import PCA
 from pcalib.plots.canvas import MOST_NAMES, axes_for, frame_plane
-from pcalib.plots.names import Names, chosen_rows, write_names
+from pcalib.plots.names import Names, chosen_rows, name_arrows, write_names
 from pcalib.plots.points import Colour, colour_values, draw_dots, key_width
 from pcalib.plots.style import GREY, INK, PAPER, RED
 
@@ -144,8 +144,7 @@ def _named(points: pd.DataFrame, names: Names) -> pd.DataFrame:
 
 def _name_arrows_and_rows(ax: Axes, arrows: pd.DataFrame, colour: str, rows: pd.DataFrame) -> None:
     """Name the arrows first. A row's name would rather cross a shaft than stray from its dot."""
-    shafts = [np.array([(0, 0), tip]) for tip in arrows.to_numpy()]
-    covered = write_names(ax, arrows, dots=rows.to_numpy(), lines=shafts, colour=colour)
+    covered = name_arrows(ax, arrows, rows.to_numpy(), colour)
     write_names(ax, rows, dots=np.vstack([arrows, 0.95 * arrows, (0, 0)]), lines=covered)
 
 

@@ -89,6 +89,25 @@ def test_names_sit_at_their_own_points_and_do_not_overlap(plot, table, scale):
     assert ax.get_aspect() == 1
 
 
+@pytest.mark.parametrize("table", ["food_groups", "wine"])
+@pytest.mark.parametrize("plot", [plots.correlation_circle, plots.biplot])
+def test_an_arrows_name_lies_beyond_its_tip_and_stays_clear_of_the_others(plot, table):
+    pca = fit(load(table), scale=True)
+    ax = plot(pca)
+    ax.figure.draw_without_rendering()
+    written = [name for name in names(ax) if name.get_text() in pca.loadings.index]
+    assert len(written) == len(pca.loadings)
+    for name in written:
+        assert np.dot(name.xyann, name.xy) > 0, name.get_text()
+    boxes = [Text.get_window_extent(name) for name in written]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_the_name_of_a_stub_among_long_arrows_needs_no_leader(foods):
+    (fat,) = (name for name in names(plots.correlation_circle(foods)) if name.get_text() == "fat")
+    assert fat.arrow_patch is None
+
+
 def test_names_are_placed_alike_each_time(foods):
     first, second = ([name.xyann for name in names(plots.scores(foods))] for _ in range(2))
     assert first == second

@@ -99,7 +99,16 @@ const CONTROLS = {
   },
 };
 
+// If the page is busy for two seconds while a widget loads, as under Run All on a slow computer,
+// anywidget drops every later message from the kernel. Hand them to ipywidgets' own model instead.
+async function keepListening(model) {
+  const widget = await model.widget_manager.get_model(model.get("model"));
+  const plainModel = Object.getPrototypeOf(Object.getPrototypeOf(widget));
+  widget.comm?.on_msg((message) => plainModel._handle_comm_msg.call(widget, message));
+}
+
 function render({ model, el }) {
+  keepListening(model);
   const scene = model.get("scene");
   const send = (trait, value) => {
     model.set(trait, value);

@@ -22,6 +22,7 @@ import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import anywidget
 import numpy as np
@@ -125,6 +126,7 @@ class _View(anywidget.AnyWidget):
 
     _esm = Path(__file__).with_name("live.js").read_text(encoding="utf-8")
 
+    model = traitlets.Unicode().tag(sync=True)
     scene = traitlets.Dict().tag(sync=True)
     frame = traitlets.Unicode().tag(sync=True)
     state = traitlets.Dict().tag(sync=True, echo_update=False)
@@ -140,7 +142,9 @@ class _View(anywidget.AnyWidget):
             "style": Path(__file__).with_name("live.css").read_text(encoding="utf-8"),
             "width": width,
         }
-        super().__init__(scene=scene, state=live.start, frame=live.frame(live.start))
+        # The browser must know the id from the first message, so we choose it.
+        model, frame = uuid4().hex, live.frame(live.start)
+        super().__init__(model_id=model, model=model, scene=scene, state=live.start, frame=frame)
         self._live = live
         self._drawn = live.start
         self._thread = threading.current_thread()

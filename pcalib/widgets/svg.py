@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox, Transform
 
 from pcalib.plots.style import INK, PAPER
@@ -19,10 +22,17 @@ from pcalib.plots.style import INK, PAPER
 POINTS_PER_INCH = 72
 _PAGE = Bbox.from_extents(1, 1, 4000, 4000)
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+# Matplotlib remembers the size of a text only as long as its renderer lives: here, for one frame.
+_measure = lru_cache(maxsize=4096)(text_to_path.get_text_width_height_descent)
 
 
 class _Renderer(RendererSVG):
     """Writes all of a line's solid markers as one path: a browser is slow with many elements."""
+
+    def get_text_width_height_descent(
+        self, s: str, prop: FontProperties, ismath: Any
+    ) -> tuple[float, float, float]:
+        return _measure(s, prop, ismath)
 
     def draw_markers(
         self,

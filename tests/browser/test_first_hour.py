@@ -42,6 +42,11 @@ def lines_of(figure):
 
 
 def test_lesson_01_follows_the_hand_and_the_keyboard(page, address):
+    # As on a very slow computer, every widget misses anywidget's deadline for loading.
+    page.add_init_script(
+        "const timeout = AbortSignal.timeout.bind(AbortSignal);"
+        "AbortSignal.timeout = (ms) => timeout(ms === 2000 ? 0 : ms);"
+    )
     open_notebook(page, address, "lessons/01_projection.ipynb")
     turning = cell_with(page, "turn_a_line")
     expect(turning.locator(".jp-OutputArea img")).to_be_visible()

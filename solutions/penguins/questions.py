@@ -636,12 +636,12 @@ QUESTIONS = [
     ),
     Choice(
         "why_third",
-        right="c",
+        right="a",
         wrong={
-            "a": "Errors of measurement would not sort the birds by sex. Look at the right-hand "
-            "picture: PC2 is real, but is it about species?",
             "b": "The scores of two components of one PCA are always uncorrelated. PC2 does say "
             "something new. What about?",
+            "c": "Errors of measurement would not sort the birds by sex. Look at the right-hand "
+            "picture: PC2 is real, but is it about species?",
             "d": "The second component did not raise it, so that cannot be a law. Try `k=3` on "
             "your held-out birds, and see whether the gain is real.",
         },

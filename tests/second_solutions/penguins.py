@@ -77,4 +77,4 @@ for _ in range(30):
 
 pc1_share = np.linalg.eigvalsh(birds[MEASURES].corr()).max() / 4
 by_k = np.round([hits(birds, birds, k, True) for k in (1, 2, 3)], 3)
-why_third = "c"
+why_third = "a"

@@ -13,7 +13,7 @@ from pcalib.widgets.controls import Slider
 from pcalib.widgets.live import LiveFigure, canvas, styled
 from pcalib.widgets.shapes import Array, dots, readout, segments, stroke, tiles
 
-SHOWN = 8
+SHOWN = 6
 
 
 @styled
@@ -23,8 +23,8 @@ def pixels_or_components(pca: PCA, new: pd.DataFrame) -> LiveFigure:
     # Keeping a pixel is projecting on its axis, so one formula serves both.
     pixels = np.eye(len(V))[:, np.argsort(-pca.table.var().to_numpy(), kind="stable")]
     errors = np.array([_errors(X, X, basis) for basis in (pixels, V)])
-    figure, (sheet, axes) = canvas(1, 2, size=(8, 2.7), width_ratios=[2, 1])
-    show = _contact_sheet(sheet, pca, ["original", "from k\npixels", "from k\ncomponents"])
+    figure, (sheet, axes) = canvas(1, 2, size=(8, 2.9), width_ratios=[5, 3])
+    show = _contact_sheet(sheet, pca, ["original", "from k\npixels", "from k\nscores"])
     _frame_errors(axes, len(V), 1.3 * errors.max(), "numbers kept, k")
     marks, notes = [], []
     for curve, colour, dash, height in zip(
@@ -47,7 +47,7 @@ def pixels_or_components(pca: PCA, new: pd.DataFrame) -> LiveFigure:
     return LiveFigure(
         figure,
         update,
-        "Eight images, rebuilt from k of their pixels and from k components. Two curves show the "
+        "Six images, rebuilt from k of their pixels and from k components. Two curves show the "
         "error against k. The curve for components falls much faster.",
         k=Slider("Numbers kept, k", range(len(V) + 1), 3),
     )
@@ -59,8 +59,8 @@ def denoise(pca: PCA, new: pd.DataFrame, seed: int = 0) -> LiveFigure:
     X, V = (new - pca.center).to_numpy(), pca.loadings.to_numpy()
     static = np.random.default_rng(seed).standard_normal(X.shape)
     errors = {sd: _errors(X + sd * static, X, V) for sd in range(9)}
-    figure, (sheet, axes) = canvas(1, 2, size=(8, 2.7), width_ratios=[2, 1])
-    show = _contact_sheet(sheet, pca, ["clean", "with\nnoise", "from k\ncomponents"])
+    figure, (sheet, axes) = canvas(1, 2, size=(8, 2.9), width_ratios=[5, 3])
+    show = _contact_sheet(sheet, pca, ["clean", "with\nnoise", "from k\nscores"])
     _frame_errors(axes, len(V), 1.15 * max(errors), "components kept, k")
     untreated, curve = stroke(axes, GREY, 1, dash="--"), stroke(axes, BLUE)
     mark, note = dots(axes, INK, 8), readout(axes, 0.04)
@@ -77,7 +77,7 @@ def denoise(pca: PCA, new: pd.DataFrame, seed: int = 0) -> LiveFigure:
     return LiveFigure(
         figure,
         update,
-        "Eight images: clean, with noise, and rebuilt from k components of the noisy ones. The "
+        "Six images: clean, with noise, and rebuilt from k components of the noisy ones. The "
         "error against the clean images first falls with k and then rises again.",
         noise=Slider("Noise (SD)", errors, 4),
         k=Slider("Components kept, k", range(len(V) + 1), len(V)),

@@ -49,7 +49,7 @@ def place_a_row(
 
     figure, (axes, gauge) = canvas(1, 2, size=(8, 4.3), width_ratios=[4, 1])
     frame_points(axes, corners @ V, [with_share(pca, name) for name in Z], 0.04)
-    for rows, marks in class_dots(axes, classes, alpha=0.55):
+    for rows, marks in class_dots(axes, classes, alpha=0.7):
         marks.set_data(Z[rows].to_numpy().T)
     axes.plot(*centroids.to_numpy().T, "X", color=INK, ms=9, label="centroid")
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, handletextpad=0, borderaxespad=0)
@@ -80,7 +80,6 @@ def place_a_row(
         update,
         "A star marks a new row among the scores of the fitted rows, which stay still. A line "
         "joins it to the nearest centroid, and a bar shows how much of the row its scores miss.",
-        drag=None,
         **sliders,
     )
 

@@ -34,7 +34,7 @@ def hide_and_fill(
 
     figure, (axes, trend) = canvas(1, 2, size=(8, 3.9), width_ratios=[3, 2])
     across, up = labels.values()
-    axes.plot(*truth.T, "o", color=GREY, ms=3, alpha=0.35, label="the truth")
+    axes.plot(*truth.T, "o", color=GREY, ms=3, alpha=0.55, label="the truth")
     axes.set(xlabel=across, ylabel=up, xlim=axes.get_xlim(), ylim=axes.get_ylim())
     measured, guesses = dots(axes, BLUE, 4.5, 0.8), dots(axes, ORANGE, 5.5, 0.9, "^")
     measured.set_label("measured")
@@ -44,9 +44,8 @@ def hide_and_fill(
     r = {key: np.corrcoef(points.T)[0, 1] for key, (points, _) in results.items()}
     trend.set(xlim=(-2, PERCENTS[-1] + 2), ylim=(0, 1), xlabel="cells hidden (%)")
     trend.set_ylabel("correlation of the two columns")
-    trend.axhline(
-        r[0, METHODS[0]], color=GREY, ls="--", lw=1, label=f"true: {r[0, METHODS[0]]:.2f}"
-    )
+    true = np.corrcoef(truth.T)[0, 1]
+    trend.axhline(true, color=GREY, ls="--", lw=1, label=f"true: {true:.2f}")
     trend.legend(loc="lower left")
     curve, mark, note = stroke(trend, BLUE), dots(trend, BLUE, 8), readout(axes)
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from pcalib.pca import PCA, fit
@@ -91,14 +92,15 @@ def _comparison(
     weights.set(xlim=(0, 1.02), xlabel="loading on PC1")
     columns = stroke(weights, BLUE, 15)
     (ticks,) = weights.plot(*bars(baseline.loadings, places + 0.36, places - 0.36), color=INK)
-    weights.legend([ticks], ["baseline"], loc="lower right")
+    key = Line2D([], [], color=INK, ls="", marker="|", ms=14, mew=1.5)
+    weights.legend([key], ["baseline"], loc="lower right", handletextpad=0)
     ranks.set(xlim=(0, 100), ylim=(0, 100), aspect="equal")
     ranks.set(xlabel="baseline rank (percentile)", ylabel="new rank (percentile)")
     edges = range(0, 101, 25)
     ranks.set(xticks=edges, yticks=edges)
     for edge in edges[:-1]:
         ranks.add_patch(Rectangle((edge, edge), 25, 25, color=GREY, alpha=0.18, lw=0))
-    cloud = dots(ranks, BLUE, 2.6, 0.7)
+    cloud = dots(ranks, BLUE, 2.6, 0.85)
     # The titles only make room for the two moving lines of text.
     weights.set_title(" ")
     ranks.set_title(" ")

@@ -52,7 +52,7 @@ def weigh_a_sample(
             fits[count, weighted] = pca.loadings.to_numpy()[:, :2], pca.proportions.iloc[0]
 
     figure, (axes, *panels) = canvas(1, 3, size=(8, 4), width_ratios=[7, 4, 4])
-    axes.plot(*population[list(plotted)].to_numpy().T, "o", color=GREY, ms=1.5, alpha=0.3)
+    axes.plot(*population[list(plotted)].to_numpy().T, "o", color=GREY, ms=1.5, alpha=0.45)
     axes.set(xlabel=plotted[0], ylabel=plotted[1])
     drawn = [dots(axes, colour, 3, 0.7) for colour in (BLUE, ORANGE)]
     share = readout(axes, 0, 1.14)

@@ -48,7 +48,11 @@ def _call(
     arguments = decode(encoded)
     data = [argument for argument in arguments if not isinstance(argument, np.random.Generator)]
     before = json.dumps(encode(data))
+    # A generator is encoded as its next draw, so one that has been used looks different.
+    generators = [argument for argument in arguments if isinstance(argument, np.random.Generator)]
+    unused = encode(generators)
     result = _result(lambda: function(*arguments), namespace)
+    result["unused_generator"] = bool(generators) and encode(generators) == unused
     try:
         result["changed_input"] = json.dumps(encode(data)) != before
     except TooLarge:

@@ -37,6 +37,12 @@ SIGNS_DISAGREE = Mistake(
     "sign will do, as long as everything computed from that component flips with it.",
     "02_svd",
 )
+LEFT_AS_CATEGORIES = Mistake(
+    "numbers_left_as_categories",
+    "The values are right, but a column of numbers is still categorical, so `fit` would take it "
+    "for labels and leave it out. `.map` keeps a column's type, and `.astype(int)` changes it.",
+)
+WRONG_ORDER = "These are the right entries, in the wrong order."
 ROUNDED_TOO_FAR = "That is near, but rounded too far to be sure of. Keep more digits."
 NOT_FINITE = (
     "The answer holds NaN or infinity. Those come from a missing value, a division by zero, or "
@@ -164,6 +170,8 @@ def _names_of(answer: Any) -> Any:
 
 
 def _compare_sets(answer: Any, expected: set[Any]) -> None:
+    if isinstance(answer, str) and not any("," in str(name) for name in expected):
+        answer = answer.split(",")
     items = answer if isinstance(answer, set) else _as_array(_names_of(answer)).ravel().tolist()
     given, wanted = set(map(plain, items)), set(map(plain, expected))
     if given != wanted:
@@ -201,12 +209,12 @@ def _as_array(value: Any) -> np.ndarray:
     return np.asarray(value, dtype=object) if array.dtype.kind == "U" else array
 
 
-def _align(answer: Any, expected: Any) -> Any:
+def align(answer: Any, expected: Any) -> Any:
     """Put labelled rows and columns in the expected order. Unrelated labels go by position."""
+    if isinstance(answer, dict) and np.ndim(expected) == 1:
+        answer = pd.Series(answer)
     if isinstance(expected, pd.Series):
-        if isinstance(answer, dict):
-            answer = pd.Series(answer)
-        elif isinstance(answer, pd.DataFrame) and 1 in answer.shape:
+        if isinstance(answer, pd.DataFrame) and 1 in answer.shape:
             answer = answer.iloc[:, 0] if answer.shape[1] == 1 else answer.iloc[0]
     elif isinstance(expected, pd.DataFrame) and 1 in expected.shape and type(answer) is pd.Series:
         answer = answer.to_frame() if expected.shape[1] == 1 else answer.to_frame().T
@@ -224,7 +232,7 @@ def _align(answer: Any, expected: Any) -> Any:
             answer = answer.take(given.get_indexer(wanted), axis=axis)
         elif len(absent) < len(wanted) == len(given) and wanted.inferred_type == "string":
             unasked = listed(sorted(extra, key=str))
-            raise Differs(f"Among the labels, the answer has {unasked} in place of another.")
+            raise Differs(f"Your labels include {unasked}, which the question does not ask for.")
     return answer
 
 
@@ -235,7 +243,7 @@ def _compare_arrays(answer: Any, expected: Any, signs: str | None, tolerance: fl
         is_number = np.vectorize(lambda x: isinstance(x, numbers.Number), otypes=[bool])(wanted)
     if not is_number.any() and not isinstance(expected, pd.Series):
         answer = _names_of(answer)
-    given = _as_array(_align(answer, expected))
+    given = _as_array(align(answer, expected))
     if given.squeeze().shape != wanted.squeeze().shape:
         if given.size and pd.isna(given).all():
             raise Differs(NOT_FINITE)
@@ -248,8 +256,7 @@ def _compare_arrays(answer: Any, expected: Any, signs: str | None, tolerance: fl
     if not same.all():
         _refuse_numbers_for_names(given.ravel().tolist(), wanted.flat)
         in_some_order = sorted(map(plain, given.flat)) == sorted(map(plain, wanted.flat))
-        order = "These are the right entries, in the wrong order."
-        raise Differs(order if in_some_order else _where(same, expected))
+        raise Differs(WRONG_ORDER if in_some_order else _where(same, expected))
 
     is_count = wanted.dtype.kind in "biu"
     given = _real(np.where(is_number, given, 0))
@@ -260,6 +267,8 @@ def _compare_arrays(answer: Any, expected: Any, signs: str | None, tolerance: fl
         abs(turned - wanted) <= tolerance + 1e-9 if is_count else close(turned, wanted, tolerance)
     )
     if same.all():
+        if _columns_of(answer, "category") & _columns_of(expected, "number"):
+            raise Differs(LEFT_AS_CATEGORIES)
         return flips.ravel()
     if np.isfinite(wanted).all() and not np.isfinite(given).all():
         raise Differs(NOT_FINITE)
@@ -267,7 +276,17 @@ def _compare_arrays(answer: Any, expected: Any, signs: str | None, tolerance: fl
         raise Differs(MIXED_SIGNS)
     if not is_count and close(turned, wanted, tolerance, figures=1).all():
         raise Differs(ROUNDED_TOO_FAR)
+    if given.ndim in (1, 2) and close(_sorted_rows(given), _sorted_rows(wanted), tolerance).all():
+        raise Differs(WRONG_ORDER)
     raise Differs(_where(same, expected))
+
+
+def _columns_of(table: Any, kind: Any) -> set[Any]:
+    return set(table.select_dtypes(kind)) if isinstance(table, pd.DataFrame) else set()
+
+
+def _sorted_rows(array: np.ndarray) -> np.ndarray:
+    return array[np.lexsort(np.atleast_2d(array.T))]
 
 
 def _real(array: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ import json
 import re
 import warnings
 from contextlib import suppress
+from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
@@ -40,10 +41,13 @@ UNSEEN = (
     "The function works on the examples that `check` uses in your notebook, but not on other "
     "inputs of the same kind. Does it rely on their size, their names or their values?"
 )
-CHANGED_INPUT = (
-    "One thing to mend: your function changes the data it is given, which will surprise whoever "
-    "calls it. Work on a copy (`x = x - m` makes one; `x -= m` does not)."
-)
+# What a right answer may still need mending for, by its flag in a result.
+TO_MEND = {
+    "changed_input": "One thing to mend: your function changes the data it is given, which will "
+    "surprise whoever calls it. Work on a copy (`x = x - m` makes one; `x -= m` does not).",
+    "unused_generator": "One thing to mend: your function never draws from the generator it is "
+    "given. With a seed of its own it repeats one draw for ever, and with none it cannot be rerun.",
+}
 
 Case = dict[str, Any]
 
@@ -85,8 +89,8 @@ def _judge(key: Key, collected: Any) -> Verdict:
             message = _called_with(case) + reason if case["visible"] else UNSEEN
             return Verdict(key.name, "wrong", message, detail=detail)
 
-    changed = any(result.get("changed_input") for _, result in results)
-    return Verdict(key.name, "right", f"{key.remark} {CHANGED_INPUT if changed else ''}".strip())
+    notes = [note for flag, note in TO_MEND.items() if any(r.get(flag) for _, r in results)]
+    return Verdict(key.name, "right", " ".join([key.remark, *notes]).strip())
 
 
 def _fault(key: Key, case: Case, result: dict[str, Any]) -> str | Mistake | None:
@@ -168,9 +172,15 @@ def _named_mistake(key: Key, results: list[tuple[Case, dict[str, Any]]]) -> Mist
     values = {json.dumps(result["value"]) for _, result in results}
     if len(results) > 1 and len(values) == 1:
         # Two small whole numbers can be equal by chance, and any two failed sums are both NaN.
-        by_chance = isinstance(answers[0][1], int | str) or "NaN" in values.pop()
+        by_chance = _is_one_label(answers[0][1]) or "NaN" in values.pop()
         return None if by_chance else IGNORES_INPUT
     return _mistake_in_one_part(key, answers)
+
+
+def _is_one_label(answer: Any) -> bool:
+    """One name or whole number, or that for every row, as a broken classifier gives."""
+    items = list(answer) if isinstance(answer, list) or getattr(answer, "ndim", 0) else [answer]
+    return all(isinstance(item, int | str) and item == items[0] for item in items)
 
 
 def _mistake_in_one_part(key: Key, answers: list[tuple[Case, Any]]) -> Mistake | None:
@@ -206,9 +216,18 @@ def _part_is(key: Key, name: str, answer: Any, candidates: list[Any]) -> bool:
 def _shows(key: Key, case: Case, answer: Any, mistake_id: str) -> bool:
     # Once a component is in the wrong place, its sign is too, so only sizes are compared.
     return not case["must"] and any(
-        _difference(key, answer, wrong) in (None, MIXED_SIGNS)
+        _difference(_in_proportion(key, case, wrong), answer, wrong) in (None, MIXED_SIGNS)
         for wrong in case["wrong"][mistake_id]
     )
+
+
+def _in_proportion(key: Key, case: Case, wrong: Any) -> Key:
+    """A simulated percentage scatters a hundred times as far as the proportion does."""
+    right = decode(case["right"][0])
+    if not key.tolerance or isinstance(right, dict):
+        return key
+    ratio = np.max(np.abs(decode(wrong))) / np.max(np.abs(right))
+    return replace(key, tolerance=key.tolerance * ratio) if 1 < ratio < np.inf else key
 
 
 def _is_swapped(key: Key, case: Case, answer: Any) -> bool:

@@ -148,6 +148,12 @@ REFITTED = Mistake(
     "the map they were to be placed on. Only the original rows set the centre, scale and loadings.",
     "03_scaling",
 )
+NEW_ROWS_UNPREPARED = Mistake(
+    "new_rows_not_centred",
+    "The new rows met the loadings without being centred and scaled. They need the same steps as "
+    "the fitted rows, with the fitted rows' means and standard deviations.",
+    "03_scaling",
+)
 COLUMN_ORDER = Mistake(
     "column_order",
     "Some values met another variable's loading. `@` pairs by position, so the new columns must "
@@ -181,7 +187,7 @@ WRONG_CONSTANT = Mistake(
     "centre_left_out_of_constant",
     "The weights are right, but the constant is not. It has to make up for the centring: put a row "
     "that is average in every column into your formula, and see what comes out.",
-    "07_new_data",
+    "03_scaling",
 )
 GAPS_KEPT = Mistake(
     "gaps_carried_through",
@@ -227,6 +233,23 @@ NOT_RESTANDARDISED = Mistake(
     "The table was standardised once, before the rows were chosen. The means and standard "
     "deviations are part of the fit, so each refit must work out its own from its own rows.",
     "03_scaling",
+)
+WHOLE_TABLE_MEAN = Mistake(
+    WRONG_AXIS.id,
+    "One mean, of the whole table, was taken off every column. Each column needs its own. "
+    "`np.mean(table)`, and `.mean()` on an array, give that only with `axis=0`.",
+)
+ROWS_FOR_VARIABLES = Mistake(
+    "rows_for_variables",
+    "The rows were treated as the variables. `np.cov` does that unless you pass `rowvar=False`, "
+    "and so does a product with the transpose on the wrong side. The matrix should be p × p.",
+    "02_svd",
+)
+EIGENVALUES_SQUARED = Mistake(
+    "eigenvalues_squared",
+    "The eigenvalues were squared. That is what a table's singular values need. The eigenvalues "
+    "of a covariance matrix are variances as they stand.",
+    "02_svd",
 )
 
 NAMES = ("width", "mass", "length", "depth", "speed", "height", "age", "price")
@@ -287,7 +310,7 @@ def above_mean(variances: Any, fraction: float = 1.0) -> int:
 
 def every_sign(V: np.ndarray) -> Iterator[np.ndarray]:
     """V with its columns flipped in every way, for a mistake whose result depends on the signs."""
-    for signs in itertools.product([1, -1], repeat=V.shape[1]):
+    for signs in itertools.product([1, -1], repeat=V.shape[-1]):
         yield V * signs
 
 
@@ -337,6 +360,28 @@ def decomposition_mistakes(
         EIG_UNSORTED: unsorted,
         ROWS_SORTED: rows_sorted,
     }
+
+
+def covariance_mistakes(
+    answer: Callable[[Any, np.ndarray, np.ndarray], Any],
+) -> dict[Mistake, Callable[[Any], Any]]:
+    """Like `decomposition_mistakes`, for slips in making a covariance matrix or reading one."""
+
+    def squared(X: Any) -> OneOf:
+        values, V = decompose(centre(X))
+        return OneOf(answer(X, values**2, V), answer(X, values**2 / (len(X) - 1), V))
+
+    def by_rows(X: Any) -> OneOf:
+        # Most of the n eigenvectors are arbitrary, so the variances alone tell this mistake.
+        V = decompose(centre(X))[1]
+        matrices = np.cov(X), np.cov(centre(X)), centre(X) @ centre(X).T / (len(X) - 1)
+        return OneOf(*(answer(X, abs(np.linalg.eigvalsh(S)[::-1].round(7)), V) for S in matrices))
+
+    return {EIGENVALUES_SQUARED: squared, ROWS_FOR_VARIABLES: by_rows}
+
+
+def less_one_mean(table: Any) -> Any:
+    return table - np.asarray(table).mean()
 
 
 def made_up_table(

@@ -283,6 +283,11 @@ QUESTIONS = [
             common.VARIANCES_FOR_SHARES: spectrum[:2],
             common.EIGH_ASCENDING: shares(X)[::-1][:2],
             Mistake(
+                "share_of_kept_components",
+                "These two add up to 1. A share is of the total variance, of all nine components.",
+                "04_scree",
+            ): spectrum[:2] / spectrum[:2].sum(),
+            Mistake(
                 "cumulative_for_shares",
                 "The second number is PC1 and PC2 together. The question asks for each one's own "
                 "share.",
@@ -404,6 +409,7 @@ QUESTIONS = [
         "leave_one_out",
         inputs=table,
         right=lambda table: leave_one_out(table, correlation_variances),
+        labelled=True,
         mistakes={
             common.NOT_RESTANDARDISED: lambda table: OneOf(
                 leave_one_out(standardise(table), variances),
@@ -483,6 +489,10 @@ QUESTIONS = [
                 "These are the scores themselves. Whether a score is large depends on how far its "
                 "component spreads, so measure them in PC9's standard deviations."
             ): either_divisor(lambda ddof: placed(eurojob, ddof)["PC9"])(),
+            ROUNDED_UP.saying(
+                "The 0.00005 in the text is rounded to one figure, which is too rough to divide "
+                "by. Take PC9's variance from your `variances`."
+            ): either_divisor(lambda ddof: placed(eurojob, ddof)["PC9"] / 0.00005**0.5)(),
             common.DIVIDED_BY_VARIANCE.saying(
                 "The scores were divided by PC9's variance. Its standard deviation is the square "
                 "root of that."

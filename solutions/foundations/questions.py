@@ -27,7 +27,7 @@ WRONG_AXIS = replace(
     common.WRONG_AXIS,
     message="The mean was taken along each row, or over the whole table, which mixes different "
     "variables. Each column needs its own: on a NumPy array, that takes `axis=0`.",
-    lesson="00_welcome",
+    lesson=None,
 )
 NEEDLESS_SCALING = replace(common.NEEDLESS_SCALING, lesson="01_projection")
 PERCENT = replace(common.PERCENT, lesson="01_projection")
@@ -62,10 +62,16 @@ DISTANCES_NOT_SQUARED = Mistake(
     "speaks of, and only the squares add up to a variance.",
     "01_projection",
 )
-ROWS_FOR_VARIABLES = Mistake(
-    "rows_for_variables",
-    "The rows were treated as the variables. `np.cov` does that unless you pass `rowvar=False`, "
-    "and so does a product with the transpose on the wrong side. The matrix should be p × p.",
+COUNT_FOR_LENGTH = Mistake(
+    "count_for_length",
+    "The weights were divided by `len(w)`, which only counts them. The length that matters is "
+    "that of the arrow, from the origin to its tip.",
+    "01_projection",
+)
+WRONG_DIVISOR = Mistake(
+    "wrong_divisor",
+    "The squares were divided by the wrong number. n counts the rows, not the singular values, "
+    "and n − 1 needs brackets round it.",
     "02_svd",
 )
 CORRELATION_FOR_COVARIANCE = Mistake(
@@ -127,6 +133,11 @@ def budget(X: np.ndarray, v: np.ndarray, divisor: int, power: int = 2) -> dict[s
     return {"kept": (z**2).sum() / divisor, "lost": (distances**power).sum() / divisor}
 
 
+def by_subtraction(X: np.ndarray, w: np.ndarray, total: float) -> dict[str, float]:
+    kept = (X @ unit(w)).var(ddof=1)
+    return {"kept": kept, "lost": total - kept}
+
+
 def on_three_lines(X: np.ndarray, divisor: int, shorten: Any = unit) -> list[float]:
     lines = np.array([[1, 0], [1, 1], [1, -1]])
     return [budget(X, shorten(w), divisor)["kept"] for w in lines]
@@ -163,7 +174,25 @@ def for_images(count: int, factor: int = 1, *, centred: bool = True) -> dict[str
     return {"image_components": count, "image_share": factor * shares(X)[:3].sum()}
 
 
-eigen_mistakes = common.decomposition_mistakes(lambda X, values, V: with_loadings(values, V))
+def with_wrong_divisor(table: np.ndarray) -> OneOf:
+    n, p = table.shape
+    right = with_scores(centre(table))
+    squares = right["variances"] * (n - 1)
+    return OneOf(*(right | {"variances": wrong} for wrong in (squares / (p - 1), squares / n - 1)))
+
+
+eigen_mistakes = {
+    mistake: wrong
+    for family in (common.decomposition_mistakes, common.covariance_mistakes)
+    for mistake, wrong in family(lambda X, values, V: with_loadings(values, V)).items()
+}
+eigen_mistakes[NO_CENTRING] = eigen_mistakes.pop(common.NO_CENTRING)
+eigen_mistakes[
+    common.VT_FOR_V.saying(
+        "The components are in the rows of your `V`. `eigh` gives them as columns, which is what "
+        "the question wants, so there is nothing to transpose."
+    )
+] = eigen_mistakes.pop(common.VT_FOR_V)
 
 QUESTIONS = [
     Function(
@@ -192,6 +221,7 @@ QUESTIONS = [
             WRONG_LENGTH: lambda X, w: OneOf(
                 X @ w / w.sum(), X @ w / (w @ w), X @ w / abs(w).sum()
             ),
+            COUNT_FOR_LENGTH: lambda X, w: X @ w / len(w),
             SHADOWS_FOR_SCORES: lambda X, w: np.outer(X @ unit(w), unit(w)),
             PRODUCTS_NOT_ADDED: lambda X, w: X * unit(w),
         },
@@ -209,7 +239,12 @@ QUESTIONS = [
                 budget(X, unit(w), len(X)),
                 budget(X, unit(w), len(X) - 1) | {"kept": (X @ unit(w)).var()},
                 budget(X, unit(w), len(X)) | {"kept": (X @ unit(w)).var(ddof=1)},
+                by_subtraction(X, w, X.var(axis=0).sum()),
             ),
+            WRONG_AXIS.saying(
+                "The total was taken as the variance of all the numbers in `X` together. The total "
+                "variance is the sum of the columns' variances, and those need `axis=0`."
+            ): lambda X, w: OneOf(*(by_subtraction(X, w, X.var(ddof=ddof)) for ddof in (0, 1))),
             common.UNSCALED_SQUARES: lambda X, w: OneOf(
                 budget(X, unit(w), 1), budget(X, unit(w), 1) | {"kept": (X @ unit(w)).var(ddof=1)}
             ),
@@ -251,7 +286,7 @@ QUESTIONS = [
         inputs=table_and_directions,
         right=lambda table, V: np.cov(table @ V, rowvar=False),
         mistakes={
-            ROWS_FOR_VARIABLES: lambda table, V: OneOf(
+            common.ROWS_FOR_VARIABLES: lambda table, V: OneOf(
                 np.cov(centre(table) @ V),
                 np.cov(table @ V),
                 centre(table) @ centre(table).T / (len(table) - 1),
@@ -301,8 +336,10 @@ QUESTIONS = [
         right=lambda table: with_loadings(*decompose(centre(table))),
         signs={"V": "columns"},
         mistakes={
-            NO_CENTRING if mistake == common.NO_CENTRING else mistake: wrong
-            for mistake, wrong in eigen_mistakes.items()
+            **eigen_mistakes,
+            common.WHOLE_TABLE_MEAN: lambda table: with_loadings(
+                *decompose(common.less_one_mean(table))
+            ),
         },
         hints=[
             "There are three steps: the covariance matrix, its eigenvectors, and their order. The "
@@ -322,6 +359,9 @@ QUESTIONS = [
             ),
             common.UNSCALED_SQUARES: from_printout(printed_d**2),
             common.MIXED_DIVISORS: from_printout(printed_d**2 / printed_n),
+            WRONG_DIVISOR: OneOf(
+                from_printout(printed_d**2 / 2), from_printout(printed_d**2 / printed_n - 1)
+            ),
             PERCENT: from_printout(printed_d**2 / (printed_n - 1), factor=100),
         },
         hints=[
@@ -363,6 +403,8 @@ QUESTIONS = [
             ),
             common.UNSCALED_SQUARES: lambda table: with_scores(centre(table), len(table) - 1),
             common.MIXED_DIVISORS: lambda table: with_scores(centre(table), 1 - 1 / len(table)),
+            WRONG_DIVISOR: with_wrong_divisor,
+            common.WHOLE_TABLE_MEAN: lambda table: with_scores(common.less_one_mean(table)),
             common.U_FOR_SCORES: lambda table: with_scores(
                 centre(table), Z=with_scores(centre(table))["Z"] / singular_values(centre(table))
             ),
@@ -470,6 +512,12 @@ QUESTIONS = [
         mistakes={
             EMPTY_COMPONENTS: for_images(images.shape[1]),
             ONE_FOR_EACH_ROW: for_images(len(images)),
+            OFF_BY_ONE: OneOf(
+                *(
+                    for_images(len(images) - 1) | {"image_share": shares(centre(images))[:k].sum()}
+                    for k in (2, 4)
+                )
+            ),
             PERCENT: for_images(len(images) - 1, factor=100),
             NO_CENTRING: OneOf(
                 for_images(len(images), centred=False), for_images(len(images) - 1, centred=False)

@@ -64,6 +64,18 @@ COUNTED_FROM_ONE = common.POSITION_FOR_LABEL.saying(
     "Not all of these are positions in a table of n rows. Positions are whole numbers from 0 to "
     "n − 1."
 )
+SEEDED_AFRESH = Mistake(
+    "generator_seeded_afresh",
+    "The resamples are copies of one another. Draw each of them anew from the `rng` that you are "
+    "given: a generator made again with the same seed repeats itself.",
+    "06_bootstrap",
+)
+ROW_NEVER_DRAWN = Mistake(
+    "row_never_drawn",
+    "Some row is never drawn. Positions run from 0 to n − 1, and `rng.integers`, like `range`, "
+    "already stops one short of the upper end that you give it.",
+    "06_bootstrap",
+)
 REPEATS_DROPPED = Mistake(
     "repeats_dropped",
     "A row that was drawn twice was used only once. The repeats are the point of a resample: "
@@ -101,12 +113,24 @@ NORMAL_INTERVAL = Mistake(
     "06_bootstrap",
 )
 SAME_EVERY_TIME = NO_REPLACEMENT.saying(
-    "The interval has no width, so every resample gave the same result. Draw with replacement, "
-    "and make the generator once, outside the loop."
+    "The interval has no width, so every resample gave the same result. Look at `draws`: its rows "
+    "should differ, and each should have repeats."
 )
 TOO_HIGH = common.NO_SCALING.saying(
     "The whole interval lies above the table's own share. That happens when the resamples are "
     "not standardised."
+)
+TOO_NARROW = TAILS_NOT_HALVED.saying(
+    "The interval is too narrow for 95% and 1,000 resamples. Was 5% cut from each end, where it "
+    "should be shared between the two?"
+)
+ON_PC1 = common.OFF_BY_ONE.saying(
+    "That is how well PC1 agrees. PC2 is at position 1, in `refits` and in `V`."
+)
+GROUPS_SWAPPED = Mistake(
+    "groups_swapped",
+    "The two have changed places. `(draws == position).any(axis=1)` is `True` for the resamples "
+    "that do hold Portugal.",
 )
 TOO_LOW = common.OFF_BY_ONE.saying(
     "The whole interval lies below the table's own share. Is it PC2's? Positions start at 0."
@@ -159,6 +183,11 @@ def shown(X: pd.DataFrame, k: int = 2) -> Any:
     return V[:, :k] ** 2 @ values[:k] / (X**2).sum() * (len(X) - 1)
 
 
+def pooled_variance(X: pd.DataFrame, ddof: int) -> Any:
+    """The variance of all the numbers in the rank-2 approximation together."""
+    return (spectrum(X)["d"][:2] ** 2).sum() / (X.size - ddof)
+
+
 def with_loadings(X: pd.DataFrame, values: np.ndarray, V: np.ndarray) -> dict[str, Any]:
     return {"shares": values / values.sum(), "V": pd.DataFrame(V, X.columns)}
 
@@ -169,6 +198,10 @@ def decomposed(X: pd.DataFrame) -> dict[str, Any]:
 
 def headline(shares: np.ndarray) -> dict[str, float]:
     return {"pc1_share": shares[0], "five_share": shares[:5].sum()}
+
+
+def draw(n: int, count: int, rng: np.random.Generator) -> np.ndarray:
+    return rng.integers(n, size=(count, n))
 
 
 def fit_each(table: pd.DataFrame, draws: Any, prepare: Callable[[Any], Any]) -> list[Any]:
@@ -197,6 +230,13 @@ def interval(values: Any, level: float = 0.95, method: Any = "linear") -> np.nda
     return np.quantile(values, [(1 - level) / 2, (1 + level) / 2], axis=0, method=method)
 
 
+def by_counting(values: np.ndarray, level: float) -> OneOf:
+    """Each end read from the sorted values, on either side of the cut."""
+    tail = round(len(values) * (1 - level) / 2)
+    ends = [np.sort(values)[[i, -1 - j]] for i in (tail - 1, tail) for j in (tail - 1, tail)]
+    return OneOf(*ends)
+
+
 def normal_interval(values: np.ndarray, level: float, ddof: int) -> OneOf:
     multiples = [1.96, 2, {0.8: 1.2816, 0.9: 1.6449, 0.95: 1.96}[level]]
     spread = values.std(ddof=ddof) * np.array([-1, 1])
@@ -218,7 +258,7 @@ def by_portugal(agreement: np.ndarray) -> dict[str, Any]:
 
 X = standardise(protein)
 V = decompose(X)[1]
-draws = np.random.default_rng(1970).integers(len(protein), size=(1000, len(protein)))
+draws = draw(len(protein), 1000, np.random.default_rng(1970))
 fits = fit_each(protein, draws, standardise)
 pc1, pc2 = component(fits, 0), component(fits, 1)
 aligned_pc1 = flipped_by(pc1["loadings"], pc1["loadings"] @ V[:, 0])
@@ -237,6 +277,7 @@ QUESTIONS = [
             common.NEEDLESS_SCALING: common.either_divisor(
                 lambda table, ddof: spectrum(standardise(table, ddof))
             ),
+            common.WHOLE_TABLE_MEAN: lambda table: spectrum(common.less_one_mean(table)),
             SINGULAR_VALUES: lambda table: spectrum(centre(table), unsquared),
             NOT_CUMULATIVE: lambda table: spectrum(centre(table), np.asarray),
             common.PERCENT: lambda table: spectrum(centre(table), lambda s: 100 * s.cumsum()),
@@ -327,6 +368,9 @@ QUESTIONS = [
             ),
             common.NEEDLESS_SCALING: lambda table: shown(standardise(table)),
             common.PERCENT: lambda table: 100 * shown(centre(table)),
+            common.WRONG_AXIS: common.either_divisor(
+                lambda table, ddof: pooled_variance(centre(table), ddof) / table.var()
+            ),
             common.OFF_BY_ONE.saying(
                 "That is for one component, or for three. The plane has exactly two."
             ): lambda table: OneOf(shown(centre(table), 1), shown(centre(table), 3)),
@@ -427,22 +471,26 @@ QUESTIONS = [
     ),
     Function(
         "draw",
-        inputs=lambda rng: (int(rng.integers(40, 60)), rng),
-        examples=[(n, np.random.default_rng(n)) for n in (30, 35)],
-        right=lambda n, rng: rng.integers(n, size=n),
-        must=lambda n, rng: [
-            Must("rows", n, "A resample has as many rows as the table, so draw n positions."),
-            Must("share_from", 1, COUNTED_FROM_ONE, given=np.arange(n)),
-            Must("distinct_rows", Between(1, n - 1), NO_REPLACEMENT),
-            Must("distinct_rows", Between(n / 3, n), "Every row should have the same chance."),
+        # So many resamples of so few rows that a fair draw is sure to use every position.
+        inputs=lambda rng: (int(rng.integers(5, 9)), int(rng.integers(200, 220)), rng),
+        right=draw,
+        must=lambda n, count, rng: [
+            Must("rows", count, "The array should have a row for each of the `count` resamples."),
+            Must("columns", n, "A resample has as many rows as the table, so draw n positions."),
+            Must("value", Between(0, n - 1), COUNTED_FROM_ONE),
+            Must("repeats_in_rows", Between(0.1, n), NO_REPLACEMENT),
+            Must("distinct_rows", Between(10, count), SEEDED_AFRESH),
+            Must("distinct_values", n, ROW_NEVER_DRAWN),
         ],
         mistakes={
-            NO_REPLACEMENT: lambda n, rng: rng.permutation(n),
-            COUNTED_FROM_ONE: lambda n, rng: np.r_[rng.integers(1, n + 1, size=n - 1), n],
+            NO_REPLACEMENT: lambda n, count, rng: [rng.permutation(n) for _ in range(count)],
+            COUNTED_FROM_ONE: lambda n, count, rng: draw(n, count, rng) + 1,
+            SEEDED_AFRESH: lambda n, count, rng: [np.arange(n) // 2] * count,
+            ROW_NEVER_DRAWN: lambda n, count, rng: rng.integers(n - 1, size=(count, n)),
         },
         hints=[
-            "Each of the n draws is a whole number from 0 to n − 1, whatever the others were.",
-            "Look up `rng.integers`, and its argument `size`.",
+            "Each entry is a whole number from 0 to n − 1, whatever the others were.",
+            "Look up `rng.integers`. Its argument `size` may be a pair: rows, then columns.",
         ],
     ),
     Function(
@@ -485,14 +533,20 @@ QUESTIONS = [
         inputs=lambda rng: (rng.gamma(3, size=200).round(3), float(rng.choice([0.8, 0.9, 0.95]))),
         examples=[(np.linspace(0, 2, 200) ** 2, 0.8)],
         right=lambda values, level: OneOf(
-            *(interval(values, level, method) for method in QUANTILE_METHODS)
+            *(interval(values, level, method) for method in QUANTILE_METHODS),
+            by_counting(values, level),
         ),
         mistakes={
             TAILS_NOT_HALVED: lambda values, level: interval(values, 2 * level - 1),
-            common.PERCENT.saying(
-                "Both ends are among the very smallest values. `np.percentile` counts from 0 to "
-                "100, and `np.quantile` from 0 to 1."
-            ): lambda values, level: np.percentile(values, [(1 - level) / 2, (1 + level) / 2]),
+            Mistake(
+                common.PERCENT.id,
+                "Proportions and percentages have been mixed. `level` is a proportion. "
+                "`np.percentile` counts from 0 to 100, and `np.quantile` from 0 to 1.",
+                "06_bootstrap",
+            ): lambda values, level: OneOf(
+                np.percentile(values, [(1 - level) / 2, (1 + level) / 2]),
+                interval(values, level / 100),
+            ),
             Mistake(
                 "level_ignored",
                 "This is a 95% interval whatever `level` is. Work the two ends out from `level`.",
@@ -515,6 +569,8 @@ QUESTIONS = [
             Must("sd", Between(0.001, 1), SAME_EVERY_TIME),
             Must("min", Between(0, 0.46), TOO_HIGH),
             Must("max", Between(0.4, 1), TOO_LOW),
+            # From seed to seed the width is 0.174, give or take 0.005. At 90% it is 0.146.
+            Must("sd", Between(0.153 / np.sqrt(2), 1), TOO_NARROW),
             Must(
                 "value",
                 Between(interval(pc1["shares"]) - 0.025, interval(pc1["shares"]) + 0.025),
@@ -528,11 +584,11 @@ QUESTIONS = [
             SAME_EVERY_TIME: np.full(2, shares(X)[0]),
             TOO_HIGH: interval(refits(protein, draws[:50], 0, centre)["shares"]),
             TOO_LOW: interval(pc2["shares"]),
+            TOO_NARROW: interval(pc1["shares"], 0.9),
         },
         remark="So quoting PC1's share to two decimals claims far more than we know.",
         hints=[
-            "`draws = np.array([draw(25, rng) for _ in range(1000)])`. Make the generator once, "
-            "outside the loop, or every resample will be the same.",
+            "Start with `rng = np.random.default_rng(0)` and `draws = draw(25, 1000, rng)`.",
             "`refits(protein, draws, 0)` gives PC1's shares, and `percentile_interval` the rest.",
         ],
     ),
@@ -589,16 +645,24 @@ QUESTIONS = [
     Value(
         "portugal",
         right=by_portugal(abs(pc2["loadings"] @ V[:, 1])),
-        tolerance=0.12,
+        # From seed to seed the two are 0.929, give or take 0.003, and 0.37, give or take 0.035.
+        must=[
+            Must("rows", 2, "Each of the two is one number, a median over resamples."),
+            Must("size", Between(0, 1), "A median agreement lies between 0 and 1."),
+            Must("value", Between(0.15, 1), NOT_ALIGNED, part="without_portugal"),
+            Must("value", Between(0.6, 1), GROUPS_SWAPPED, part="with_portugal"),
+            Must("value", Between(0, 0.9), ON_PC1, part="without_portugal"),
+            Must(
+                "value",
+                Between([0.9, 0.2], [0.96, 0.55]),
+                "That is further off than the luck of 1,000 draws can explain. Check that you "
+                "aligned the signs, found Portugal's position, and took medians and not means.",
+            ),
+        ],
         mistakes={
-            common.OFF_BY_ONE.saying(
-                "That is how well PC1 agrees. PC2 is at position 1, in `refits` and in `V`."
-            ): by_portugal(aligned_pc1 @ V[:, 0]),
-            Mistake(
-                "groups_swapped",
-                "The two have changed places. `(draws == position).any(axis=1)` is `True` for the "
-                "resamples that do hold Portugal.",
-            ): dict(
+            NOT_ALIGNED: by_portugal(np.resize([1, -1], 1000) * (pc2["loadings"] @ V[:, 1])),
+            ON_PC1: by_portugal(aligned_pc1 @ V[:, 0]),
+            GROUPS_SWAPPED: dict(
                 zip(
                     ["without_portugal", "with_portugal"],
                     by_portugal(abs(pc2["loadings"] @ V[:, 1])).values(),

@@ -37,12 +37,6 @@ MATRIX_AS_TABLE = Mistake(
     "the covariance matrix already.",
     "02_svd",
 )
-EIGENVALUES_SQUARED = Mistake(
-    "eigenvalues_squared",
-    "The eigenvalues were squared. That is what a table's singular values need. The eigenvalues "
-    "of a covariance matrix are variances as they stand.",
-    "02_svd",
-)
 SD_FOR_SINGULAR_VALUE = Mistake(
     "sd_for_singular_value",
     "These are the components' standard deviations. A singular value is the length of a whole "
@@ -53,7 +47,6 @@ RAW_SCORES_COMPARED = Mistake(
     "scores_not_standardised",
     "The scores were compared as they stand, so the widest component won. That finds a very large "
     "or very small animal. Measure each score in its own component's standard deviations.",
-    "05_loadings",
 )
 COUNTED_IN_GROUP = common.POSITION_FOR_LABEL.saying(
     "That is her place among the females, or a position counted from 0. The question asks for the "
@@ -82,7 +75,6 @@ NOT_RELATIVE = Mistake(
     "loadings_not_relative",
     "The first factor should come out as `factor` itself. Compare each loading with the first: "
     "that ratio is the same whichever sign the component has.",
-    "05_loadings",
 )
 
 
@@ -101,7 +93,11 @@ def table_and_sex(rng: np.random.Generator) -> tuple[pd.DataFrame, str]:
 def with_an_oddity(rng: np.random.Generator) -> pd.DataFrame:
     """Scores whose oddest row is low or high on a small component, and never the longest."""
     Z = rng.uniform(-1, 1, (20, 3))
-    Z[rng.integers(20), rng.integers(1, 3)] = rng.choice([3, -3])
+    odd, far, large = rng.choice(20, 3, replace=False)
+    Z[large] = 1.5, 0, 0
+    Z[far] = rng.choice([1, -1], 3) * [1.3, 1.7, 1.7]  # Furthest overall, but on no one component.
+    Z[odd] = 0
+    Z[odd, rng.integers(1, 3)] = rng.choice([3, -3])
     return pd.DataFrame(centre(Z * [5, 1, 0.4]).round(3), range(25, 45), ["PC1", "PC2", "PC3"])
 
 
@@ -212,6 +208,7 @@ QUESTIONS = [
         "log_shells",
         inputs=table_and_sex,
         right=lambda table, sex: np.log(shells(table, sex)),
+        labelled=True,
         mistakes={
             NO_LOGS: shells,
             OTHER_LOG: lambda table, sex: OneOf(
@@ -251,7 +248,7 @@ QUESTIONS = [
                     for values, V in (decompose(centre(S)), decompose(S))
                 )
             ),
-            EIGENVALUES_SQUARED: from_matrix(
+            common.EIGENVALUES_SQUARED: from_matrix(
                 lambda X: with_loadings(variances(X) ** 2, decompose(X)[1])
             ),
         },
@@ -270,6 +267,7 @@ QUESTIONS = [
             common.NEEDLESS_SCALING: shares(standardise(females))[0],
             common.VARIANCES_FOR_SHARES: variances(X)[0],
             common.EIGH_ASCENDING: shares(X)[-1],
+            common.ROWS_FOR_VARIABLES: shares(centre(females.T))[0],
             WRONG_ROWS.saying(
                 "That is for the males, or for all 48 turtles. For now we study only the females."
             ): OneOf(shares(centre(males))[0], shares(centre(pd.concat([males, females])))[0]),
@@ -321,6 +319,7 @@ QUESTIONS = [
         "scores_of",
         inputs=table,
         right=lambda logs: scored(centre(logs)),
+        labelled=True,
         signs="columns",
         mistakes={
             common.NO_CENTRING: lambda logs: OneOf(
@@ -332,6 +331,7 @@ QUESTIONS = [
             OTHER_LOG.saying(
                 "Logarithms were taken again. The table that this function gets holds logs already."
             ): lambda logs: scored(centre(np.log(logs))),
+            common.WHOLE_TABLE_MEAN: lambda logs: scored(common.less_one_mean(logs)),
             common.U_FOR_SCORES: lambda logs: scored(centre(logs)) / singular_values(centre(logs)),
             common.VT_FOR_V: lambda logs: OneOf(
                 *(scored(centre(logs), V.T) for V in every_sign(decompose(centre(logs))[1]))
@@ -353,7 +353,17 @@ QUESTIONS = [
                 "Only high scores were counted. A score far below 0 is just as odd, and which side "
                 "is which is arbitrary, so compare sizes."
             ): lambda Z: farthest(Z / Z.std()),
-            common.POSITION_FOR_LABEL: lambda Z: Z.index.get_loc(oddest(Z)),
+            Mistake(
+                "scores_combined",
+                "Each row's scores were combined into one distance. That is a fair measure too, "
+                "but the question asks for the row that holds the single most extreme score.",
+            ): lambda Z: OneOf(
+                *((abs(Z / Z.std()) ** power).sum(axis=1).idxmax() for power in (1, 2))
+            ),
+            common.POSITION_FOR_LABEL.saying(
+                "That is the row's position, counted from 0. `argmax` gives a position, and "
+                "`idxmax` a label."
+            ): lambda Z: Z.index.get_loc(oddest(Z)),
         },
         hints=[
             "`scores / scores.std()` puts every component on the same footing.",
@@ -390,6 +400,14 @@ QUESTIONS = [
                 "`pc2_left` is the part of PC2's variance that went. The question asks for the "
                 "part that remains: the new variance over the old.",
             ): refit(females, kept) | {"pc2_left": 1 - refit(females, kept)["pc2_left"]},
+            Mistake(
+                "ratio_upside_down",
+                "`pc2_left` is upside down. The variance without her goes on top.",
+            ): refit(females, kept) | {"pc2_left": 1 / refit(females, kept)["pc2_left"]},
+            common.SHARES_FOR_VARIANCES.saying(
+                "`pc2_left` compares PC2's two shares, and those are of different totals. Compare "
+                "the variances themselves."
+            ): refit(females, kept) | {"pc2_left": shares(centre(kept))[1] / shares(X)[1]},
         },
         remark="Most of “shape” was one turtle.",
         hints=[
@@ -410,7 +428,10 @@ QUESTIONS = [
             ): lambda u, v: degrees(cosine(u, v)),
             RADIANS: lambda u, v: OneOf(np.arccos(abs(cosine(u, v))), np.arccos(cosine(u, v))),
             COSINE: lambda u, v: OneOf(abs(cosine(u, v)), cosine(u, v)),
-            common.NOT_UNIT_LENGTH: lambda u, v: OneOf(
+            common.NOT_UNIT_LENGTH.saying(
+                "A dot product is a cosine only for unit vectors. Divide it by both lengths, and "
+                "mind the brackets: `a / b * c` multiplies by `c`."
+            ): lambda u, v: OneOf(
                 degrees(min(abs(u @ v), 1)), *([np.nan] if abs(u @ v) > 1 else [])
             ),
         },
@@ -429,12 +450,15 @@ QUESTIONS = [
             STEPS_FOR_FACTORS: lambda v, factor: OneOf(
                 factor * v / v[0], 1 + (factor - 1) * v / v[0], np.log(factor) * v / v[0]
             ),
+            common.SIGN_AS_ERROR.saying(
+                "This works for positive loadings only. The same line may come with all of them "
+                "negative, and a ratio of two loadings needs no `abs`."
+            ): lambda v, factor: factor ** (abs(v) / v[0]),
             NOT_RELATIVE: lambda v, factor: OneOf(factor**v, factor ** abs(v)),
             Mistake(
                 "ratio_upside_down",
                 "The ratios are upside down. A measurement with a smaller loading than the first "
                 "takes smaller steps, so it should grow by less.",
-                "05_loadings",
             ): lambda v, factor: growth(1 / v, factor),
         },
         hints=[

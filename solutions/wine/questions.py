@@ -55,6 +55,20 @@ FRACTION_IGNORED = Mistake(
     "This is Kaiser's count whatever `fraction` is. Jolliffe's rule lowers the bar.",
     "04_scree",
 )
+TIE = Mistake(
+    "tie_on_the_wrong_side",
+    "This goes wrong only when a share lands exactly on the threshold. “At least” includes that.",
+    "04_scree",
+)
+COMPARISONS_COUNTED = Mistake(
+    "comparisons_counted",
+    "That is the number of all the variances. `len` counts each `False` as well as each `True`.",
+    "04_scree",
+)
+ROW_FOR_COLUMN = common.VT_FOR_V.saying(
+    "A row of `V` was read, and a row belongs to one variable. PC1's loadings are a column, "
+    "provided that `V` is the transpose of NumPy's `Vt`."
+)
 VARIANCE_FOR_SD = Mistake(
     "variance_for_sd",
     "The loadings were multiplied by each component's variance, which can give a correlation "
@@ -124,6 +138,7 @@ def in_another_order(new: pd.DataFrame, old: pd.DataFrame, V: np.ndarray, ddof: 
 def own_centre(new: pd.DataFrame, old: pd.DataFrame, V: np.ndarray, ddof: int) -> OneOf:
     rows = new[old.columns]
     scalings = [standardise(rows, ddof), centre(rows) / old.std(ddof=ddof), standardise(new, ddof)]
+    scalings.append((rows - old.mean()) / rows.std(ddof=ddof))
     return OneOf(*(scaled.to_numpy() @ V for scaled in scalings))
 
 
@@ -169,6 +184,10 @@ QUESTIONS = [
         signs={"V": "columns"},
         mistakes={
             **common.decomposition_mistakes(lambda X, values, V: {"variances": values, "V": V}),
+            **common.covariance_mistakes(lambda X, values, V: {"variances": values, "V": V}),
+            common.WHOLE_TABLE_MEAN: lambda X: dict(
+                zip(["variances", "V"], decompose(common.less_one_mean(X)), strict=True)
+            ),
             common.NEEDLESS_SCALING: lambda X: dict(
                 zip(["variances", "V"], decompose(standardise(X)), strict=True)
             ),
@@ -267,8 +286,10 @@ QUESTIONS = [
     Function(
         "enough_for",
         inputs=lambda rng: (common.made_up_variances(rng), rng.choice([0.7, 0.8, 0.9, 0.95])),
+        examples=[(np.array([8.0, 4.0, 2.0, 1.0, 1.0]), 0.75)],
         right=enough_for,
         mistakes={
+            TIE: lambda values, threshold: enough_for(values, threshold + 1e-12),
             common.OFF_BY_ONE: lambda values, threshold: OneOf(
                 enough_for(values, threshold) - 1, enough_for(values, threshold) + 1
             ),
@@ -288,9 +309,17 @@ QUESTIONS = [
     Function(
         "above_mean",
         inputs=lambda rng: (common.made_up_variances(rng), rng.choice([1.0, 0.7, 0.5])),
-        examples=[(np.array([9.0, 5.0, 3.0, 2.0, 1.5, 0.9, 0.3]), 0.7)],
+        examples=[
+            (np.array([9.0, 5.0, 3.0, 2.0, 1.5, 0.9, 0.3]), 0.7),
+            (np.array([8.0, 4.0, 3.0, 1.0]), 1.0),
+        ],
         right=above_mean,
         mistakes={
+            TIE.saying(
+                "This goes wrong only when a variance is exactly at the cut-off. “Greater than” "
+                "leaves that one out."
+            ): lambda values, fraction: above_mean(values, fraction - 1e-12),
+            COMPARISONS_COUNTED: lambda values, fraction: len(values),
             FIXED_CUT_OFF: lambda values, fraction: (values > fraction).sum(),
             FRACTION_IGNORED: lambda values, fraction: above_mean(values),
             common.OFF_BY_ONE.saying(
@@ -324,12 +353,21 @@ QUESTIONS = [
         right=top_three(abs(V[:, 0])),
         mistakes={
             common.SIGNED_RANKING: top_three(-V[:, 0]),
-            common.VT_FOR_V: top_three(abs(V[0])),
+            ROW_FOR_COLUMN: top_three(abs(V[0])),
+            Mistake(
+                "smallest_for_largest",
+                "These three carry the least weight. `argsort` and `sort_values` put the smallest "
+                "first.",
+            ): top_three(-abs(V[:, 0])),
+            common.LABEL_ANALYSED.saying(
+                "The names have slipped by one place. `wine.columns` still includes `cultivar`, "
+                "and the rows of `V` follow `kept.columns`."
+            ): set(wine.columns[np.argsort(-abs(V[:, 0]))[:3]]),
             common.NO_SCALING: top_three(abs(decompose(centre(kept))[1][:, 0])),
             common.EIGH_ASCENDING: top_three(abs(V[:, -1])),
         },
         hints=[
-            "Give the loadings their names: `pd.Series(V[:, 0], index=X.columns)`.",
+            "Give the loadings their names: `pd.Series(V[:, 0], index=kept.columns)`.",
             "Take sizes with `.abs()`, then look at `.nlargest(3)`.",
         ],
     ),
@@ -363,7 +401,7 @@ QUESTIONS = [
         lesson="05_loadings",
         remark="Two loadings of one sign stand far above the rest.",
         hints=[
-            "Look at `pd.Series(V[:, 2], index=X.columns).round(2)`.",
+            "Look at `pd.Series(V[:, 2], index=kept.columns).round(2)`.",
             "Find the loadings that are much larger than the others. Do their signs agree?",
         ],
     ),

@@ -72,11 +72,6 @@ def by_largest_loading(loadings, _):
         ("protein", "unsure_foods", ["fish", "fruit_veg", "starch"]),
         (
             "protein",
-            "draw",
-            lambda n, rng: pd.Series(range(n)).sample(n, replace=True, random_state=rng),
-        ),
-        (
-            "protein",
             "percentile_interval",
             lambda x, level: pd.Series(x).quantile([0.5 - level / 2, 0.5 + level / 2]),
         ),
@@ -170,8 +165,6 @@ def test_a_published_figure_or_another_good_answer_is_right(exercise, question, 
         ),
         ("turtles", "growth", lambda v, factor: factor * v / v[0], "logs_not_undone"),
         ("protein", "poles", ["cereals", "red_meat"], "loadings_not_read"),
-        ("protein", "draw", lambda n, rng: rng.choice(n, n, replace=False), "without_replacement"),
-        ("protein", "draw", lambda n, rng: rng.integers(1, n + 1, n), "position_for_label"),
         (
             "protein",
             "refits",

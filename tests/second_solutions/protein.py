@@ -29,8 +29,8 @@ def scaled_pca(table):
     return d**2 / values.size, -Vt.T
 
 
-def draw(n, rng):
-    return sorted(rng.choice(n, n))
+def draw(n, count, rng):
+    return [sorted(rng.choice(n, n)) for _ in range(count)]
 
 
 def refits(table, draws, j):
@@ -59,7 +59,7 @@ shares, V = scaled_pca(protein)
 pc1_share, five_share = 0.445, 0.91
 
 rng = np.random.default_rng(7)
-draws = [draw(25, rng) for _ in range(1000)]
+draws = draw(25, 1000, rng)
 pc1_shares, pc1_loadings = refits(protein, draws, 0)
 share_interval = percentile_interval(pc1_shares, 0.95)
 ends = np.percentile(align(pc1_loadings, V[:, 0]), [2.5, 97.5], axis=0)

@@ -19,7 +19,7 @@ from pcalib.widgets.shapes import (
     cross_hairs,
     degrees_of,
     direction,
-    frame_points,
+    frame_origin,
     readout,
     segments,
     stroke,
@@ -40,7 +40,7 @@ def rotate_stretch_rotate(matrix: ArrayLike) -> LiveFigure:
     figure, panels = canvas(1, 3, size=(8, 3.15))
     titles = ["1. Rotate", "2. Then stretch", "3. Then rotate again"]
     for axes, title in zip(panels, titles, strict=True):
-        frame_points(axes, np.array([[-2.3, -2.3], [2.3, 2.3]]), ("across", "up"), 0)
+        frame_origin(axes, 2.3, ("across", "up"))
         axes.set(title=title, xticks=range(-2, 3), yticks=range(-2, 3))
         axes.plot(*cross_hairs(axes, np.zeros(2)), color=GREY, lw=0.6)
         axes.label_outer()
@@ -85,7 +85,7 @@ def table_in_stages(table: pd.DataFrame, unit: str, follow: str) -> Figure:
     figure, panels = plt.subplots(1, 3, figsize=(8, 2.9))
     for axes, (title, (points, labels)) in zip(panels, stages.items(), strict=True):
         reach = np.linalg.norm(points, axis=1).max()
-        frame_points(axes, reach * np.array([[-1, -1], [1, 1]]), labels)
+        frame_origin(axes, reach, labels, 0.05)
         axes.set_title(title)
         axes.plot(*cross_hairs(axes, np.zeros(2)), color=GREY, lw=0.6)
         axes.plot(*points.to_numpy().T, "o", color=BLUE, ms=4.5, alpha=0.8)
@@ -100,10 +100,9 @@ def find_eigenvectors(table: pd.DataFrame, names: Sequence[str], unit: str) -> L
     X = table.to_numpy(dtype=float)
     S = np.cov(X, rowvar=False)
     reach, longest = np.linalg.norm(X, axis=1).max(), np.linalg.norm(S, 2)
-    corners = np.array([[-1, -1], [1, 1]])
     figure, (cloud, image) = canvas(1, 2, size=(8, 4))
-    frame_points(cloud, reach * corners, [f"{name}, centred ({unit})" for name in names], 0)
-    frame_points(image, longest * corners, [f"{name} entry ({unit}²)" for name in names], 0)
+    frame_origin(cloud, reach, [f"{name}, centred ({unit})" for name in names])
+    frame_origin(image, longest, [f"{name} entry ({unit}²)" for name in names])
     cloud.set_title("The direction of v")
     image.set_title("The arrow Sv")
     cloud.plot(*X.T, "o", color=GREY, ms=5, alpha=0.8)

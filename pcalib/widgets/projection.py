@@ -21,6 +21,7 @@ from pcalib.widgets.shapes import (
     degrees_of,
     direction,
     dots,
+    frame_origin,
     frame_points,
     readout,
     segments,
@@ -40,13 +41,13 @@ def turn_a_line(
     X = table.to_numpy(dtype=float)
     total = X.var(axis=0, ddof=1).sum()
     reach = np.linalg.norm(X, axis=1).max()
-    figure, (axes, gauge) = canvas(1, 2, size=(8, 4), width_ratios=[3, 2])
+    figure, (axes, gauge) = canvas(1, 2, size=(8, 4.4), width_ratios=[5, 4])
     labels = [f"{name}, centred ({unit})" for name in names]
-    frame_points(axes, reach * np.array([[-1, -0.85], [1, 0.85]]), labels, 0.02)
+    frame_origin(axes, reach, labels, 0.02)
     axes.plot(*X.T, "o", color=GREY, ms=4, alpha=0.8)
     drops = stroke(axes, ORANGE if residuals else GREY, 0.9, 0.8 if residuals else 0.3)
     line, shadows = stroke(axes, BLUE, 1), dots(axes, BLUE, 4.5)
-    weights = readout(axes)
+    weights = readout(axes, 0, 1.07)
 
     parts = ["variance of\nthe shadows", "squared\ndistance", "the two\ntogether"]
     show_parts = _two_parts(gauge, parts if residuals else parts[:1], total, unit)
@@ -83,11 +84,11 @@ def turn_the_axes(table: pd.DataFrame, unit: str) -> LiveFigure:
     """Two centred columns, measured along a pair of perpendicular directions that can be turned."""
     X = table.to_numpy(dtype=float)
     reach = np.linalg.norm(X, axis=1).max()
-    figure, (axes, gauge) = canvas(1, 2, size=(8, 4), width_ratios=[3, 2])
+    figure, (axes, gauge) = canvas(1, 2, size=(8, 4.4), width_ratios=[5, 4])
     labels = (f"score on the first direction ({unit})", f"score on the second direction ({unit})")
-    frame_points(axes, reach * np.array([[-1, -0.85], [1, 0.85]]), labels, 0.02)
+    frame_origin(axes, reach, labels, 0.02)
     axes.plot(*cross_hairs(axes, np.zeros(2)), color=GREY, lw=0.6)
-    cloud, correlation = dots(axes, INK, 4, 0.6), readout(axes)
+    cloud, correlation = dots(axes, INK, 4, 0.6), readout(axes, 0, 1.07)
     total = X.var(axis=0, ddof=1).sum()
     names = ["first\nvariance", "second\nvariance", "the two\ntogether"]
     show_parts = _two_parts(gauge, names, total, unit)
@@ -152,9 +153,9 @@ def turn_a_cloud(
     pca = fit(table, scale=False)
     X = (table - pca.center).to_numpy()
     reach = np.linalg.norm(X, axis=1).max()
-    figure, (axes, gauge) = canvas(1, 2, size=(8, 4.4), width_ratios=[7, 2])
+    figure, (axes, gauge) = canvas(1, 2, size=(7.4, 4.9), width_ratios=[7, 2])
     labels = (f"across the view ({unit})", f"up the view ({unit})")
-    frame_points(axes, reach * np.array([[-1.1, -0.8], [1.1, 0.8]]), labels, 0)
+    frame_points(axes, reach * np.array([[-1.15, -1], [1.15, 1]]), labels, 0)
     groups = class_dots(axes, classes)
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=len(groups), borderaxespad=0)
     tripod = stroke(axes, INK, 1)

@@ -59,6 +59,11 @@ def frame_points(axes: Axes, points: Array, labels: Sequence[str], margin: float
     axes.set(xlim=xlim, ylim=ylim, xlabel=labels[0], ylabel=labels[1], aspect="equal")
 
 
+def frame_origin(axes: Axes, reach: float, labels: Sequence[str], margin: float = 0) -> None:
+    """Fix square axes round the origin. What is within `reach` stays in view however it turns."""
+    frame_points(axes, reach * np.array([[-1, -1], [1, 1]]), labels, margin)
+
+
 def cross_hairs(axes: Axes, point: Array) -> Array:
     """A level and an upright line through a point, right across the axes."""
     (left, right), (bottom, top), (x, y) = axes.get_xlim(), axes.get_ylim(), point

@@ -84,7 +84,7 @@ def shadow(x: tuple[float, float] = (3, 2)) -> LiveFigure:
         unit.set_data(arrows([0, 0], v, 0.25))
         to_x.set_data(arrows([0, 0], tip, 0.3))
         name_v.set_position(tuple(0.7 * v + 0.45 * direction(angle - 90)))
-        name_x.set_position(tuple(tip + 0.65 * direction(degrees_of(tip) + 60)))
+        name_x.set_position(tuple(0.8 * tip + 0.45 * direction(degrees_of(tip) + 90)))
         x1, x2, v1, v2 = (signed(value, 2) for value in (*tip, *v))
         numbers.set_text(
             f"x = ({x1}, {x2})\nv = ({v1}, {v2})\n\n"

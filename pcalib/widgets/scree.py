@@ -99,7 +99,7 @@ def _scree_with_rules(
     axes, tally = panels
     at = np.arange(1, len(cases[0].pca.variances) + 1)
     highest = max(case.pca.variances.iloc[0] for case in cases)
-    axes.set(xlim=(0.5, len(at) + 0.5), ylim=(0, 1.05 * highest), ylabel="variance (λ)")
+    axes.set(xlim=(0.5, len(at) + 0.5), ylim=(-0.15, 1.05 * highest), ylabel="variance (λ)")
     lines = {}
     for rule in THRESHOLD_RULES:
         name, colour, dashes = RULE_LOOKS[rule]

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from pcalib.inputs import Table, check_choice
+from pcalib.inputs import Array, Table, check_choice
 from pcalib.pca import PCA
 from pcalib.plots.canvas import MOST_NAMES, axes_for, frame_plane
 from pcalib.plots.names import Names, chosen_rows, name_arrows, write_names
@@ -108,9 +108,7 @@ def biplot(
         prefix = "Standardised "
         arrow_label = "Correlation with {}" if pca.scaled and pca.centred else "Loading × SD of {}"
     values, named = colour_values(colour, pca.labels, pca.table), _named(points, names)
-    # Arrows have their own scale, chosen so that they reach about as far as the dots.
-    reach = np.quantile(np.linalg.norm(points, axis=1), 0.95)
-    stretch = 0.9 * reach / np.linalg.norm(tips, axis=1).max() or 1
+    stretch = arrow_stretch(points.to_numpy(), tips.to_numpy())
 
     width, height = (8.6, 6.8) if len(named) > FEW_ARROWS else (7.2, 5.6)
     ax = axes_for(ax, width + key_width(values), height)
@@ -128,6 +126,12 @@ def biplot(
         side.tick_params(colors=ink, labelsize=8.5)
     _name_arrows_and_rows(ax, arrows, ink, named)
     return ax
+
+
+def arrow_stretch(points: Array, tips: Array) -> float:
+    """Give the scale of a biplot's arrows, chosen so that they reach about as far as the dots."""
+    reach = np.quantile(np.linalg.norm(points, axis=1), 0.95)
+    return float(0.9 * reach / np.linalg.norm(tips, axis=1).max()) or 1
 
 
 def _plane(table: pd.DataFrame, x: str, y: str) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from pcalib.pca import PCA
 from pcalib.plots.canvas import with_share
-from pcalib.plots.planes import biplot
+from pcalib.plots.planes import arrow_stretch, biplot
 from pcalib.plots.style import BLUE, GREEN, GREY, ORANGE, RED
 from pcalib.quality import cos2
 from pcalib.widgets.controls import Choice, Drag, Slider
@@ -71,8 +71,9 @@ def probe_a_biplot(pca: PCA, named: Sequence[str], start: str) -> LiveFigure:
     _agreement_panel(check, limits, "true value (SDs)", "read from the biplot (SDs)")
     biplot(pca, names=list(named), ax=axes)
     axes.set_autoscale_on(False)
-    reach = 2 * np.abs(Z).max()
-    line, drops, feet = stroke(axes, GREEN, 1.4), stroke(axes, GREY, 0.8), dots(axes, GREEN, 5)
+    reach, stretch = 2 * np.abs(Z).max(), arrow_stretch(Z, pca.loadings.to_numpy()[:, :2])
+    line, drops, feet = stroke(axes, GREEN, 1.2), stroke(axes, GREY, 0.6), dots(axes, GREEN, 4.5)
+    chosen = stroke(axes, RED, 2.2)  # or the line would hide the very arrow that it follows
     readings, share = dots(check, GREEN, 5), readout(check, y=1.28)
 
     def update(variable: str) -> list[Artist]:
@@ -82,9 +83,10 @@ def probe_a_biplot(pca: PCA, named: Sequence[str], start: str) -> LiveFigure:
         line.set_data(segments(-reach * along, reach * along))
         drops.set_data(segments(Z, shadows))
         feet.set_data(shadows.T)
+        chosen.set_data(arrows([0, 0], stretch * arrow, 0.03 * reach))
         readings.set_data(X[variable], Z @ arrow)
         share.set_text(f"The plane shows {shown[variable]:.0%}\nof {variable}")
-        return [drops, line, feet, readings, share]
+        return [drops, line, feet, chosen, readings, share]
 
     return LiveFigure(
         figure,
@@ -124,7 +126,7 @@ def rescale_a_biplot(pca: PCA, names: Sequence[str]) -> LiveFigure:
     tags = [axes.text(0, 0, name, color=RED, va="center", size=9) for name in names]
     # Names fan out in the order of their arrows, so that two on one line can both be read.
     nudges = 0.24 * (V[:, 1].argsort().argsort() - (len(V) - 1) / 2)
-    gaps, cosines, angle = dots(top, BLUE, 2.5, 0.6), dots(bottom, RED, 6), readout(axes, y=1.07)
+    gaps, cosines, angle = dots(top, BLUE, 2), dots(bottom, RED, 6), readout(axes, y=1.07)
 
     def update(power: float) -> list[Artist]:
         points, tips = Z / sd**power, V * sd**power

@@ -19,7 +19,7 @@ def turn_to_simplicity(pca: PCA) -> LiveFigure:
     correlations = pca.correlations.to_numpy()[:, :2]
     figure, (axes, chart) = canvas(1, 2, size=(8, 3.9), width_ratios=[2, 1])
     name_rows_downwards(chart, pca.correlations.index)
-    chart.set(xlim=(-1.05, 1.05), xlabel="correlation with\neach turned axis")
+    chart.set(xlim=(-1.15, 1.15), xticks=[-1, 0, 1], xlabel="correlation with\neach turned axis")
     chart.set_title(" ")  # keeps room for the readout
     correlation_circle(pca, ax=axes)
     axes.set_autoscale_on(False)

@@ -31,11 +31,13 @@ LINES_IN_A_FAN = 60
 
 
 @styled
-def pile_up(draws: NDArray[np.int64], shares: ArrayLike, real: ArrayLike) -> LiveFigure:
+def pile_up(
+    draws: NDArray[np.int64], shares: ArrayLike, real: ArrayLike, truth: float, ours: float
+) -> LiveFigure:
     """Stack the resamples' percentages for PC1, one by one, beside the rows drawn for the latest.
 
     `draws` has the row positions of each resample. `real` has as many percentages from fresh
-    samples of the population.
+    samples of the population. `truth` is the population's percentage, and `ours` the sample's.
     """
     values, (resamples, n) = np.asarray(shares), draws.shape
     edges = np.histogram_bin_edges(np.append(values, real), 44)
@@ -44,7 +46,7 @@ def pile_up(draws: NDArray[np.int64], shares: ArrayLike, real: ArrayLike) -> Liv
     heights = np.tril(column[:, None] == column).sum(axis=1)
     stack, outline = np.array([middles[column], heights]), np.histogram(real, edges)[0]
 
-    figure, (grid, axes) = canvas(1, 2, size=(8, 3.8), width_ratios=[2, 4])
+    figure, (grid, axes) = canvas(1, 2, size=(8, 4.1), width_ratios=[2, 4])
     side = int(np.ceil(np.sqrt(n)))
     places = np.array(np.divmod(np.arange(n), side))[::-1]
     grid.set(xlim=(-0.7, side - 0.3), ylim=(side - 0.3, -0.7), aspect="equal")
@@ -53,11 +55,14 @@ def pile_up(draws: NDArray[np.int64], shares: ArrayLike, real: ArrayLike) -> Liv
     looks = {"left out": (GREY, 2.5), "once": (BLUE, 6), "twice": (GREEN, 9), "more": (ORANGE, 12)}
     times = [dots(grid, colour, size) for colour, size in looks.values()]
     grid.legend(times, looks, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2)
-    top = 1.2 * max(heights.max(), outline.max())
+    top = 1.15 * max(heights.max(), outline.max())
     axes.set(xlim=edges[[0, -1]], ylim=(-0.06 * top, top), ylabel="resamples")
     axes.set_xlabel("PC1's share of the variance (%)")
+    for name, share in {"the truth": truth, "our sample": ours}.items():
+        axes.plot([share, share], [0, 0.92 * top], color=GREY, lw=1, ls="--")
+        axes.text(share, 0.93 * top, name, ha="center", va="bottom", size=9)
     pile, latest, fresh = dots(axes, BLUE, 4), dots(axes, INK, 7), stroke(axes, INK, 1.2)
-    interval, summary = stroke(axes, ORANGE, 4), readout(axes)
+    interval, summary = stroke(axes, ORANGE, 4), readout(axes, 0, 1.16)
 
     def update(count: int, compare: bool) -> list[Artist]:
         drawn = np.minimum(np.bincount(draws[count - 1], minlength=n), len(times) - 1)
@@ -79,7 +84,7 @@ def pile_up(draws: NDArray[np.int64], shares: ArrayLike, real: ArrayLike) -> Liv
         update,
         "A grid shows which rows a resample leaves out and which it repeats. Beside it, each "
         "resample adds a dot to a heap, which is about as wide as the heap from real samples.",
-        count=Slider("Resamples", stops, 200),
+        count=Slider("Resamples", stops, 200, "{:,}"),
         compare=Switch("Outline the real samples"),
     )
 
@@ -103,7 +108,7 @@ def align(resampled: Bootstrap) -> LiveFigure:
     name_rows_downwards(axes, V.index)
     axes.set(xlim=(-1.02, 1.02), xlabel="loading")
     axes.axvline(0, color=GREY, lw=0.8)
-    cloud, intervals = dots(axes, BLUE, 3, 0.55), stroke(axes, ORANGE, 3)
+    cloud, intervals = dots(axes, BLUE, 2.6), stroke(axes, ORANGE, 3)
     estimates, faults = dots(axes, INK, 7, marker="D"), readout(axes, 0, 1.08)
     keys = ["a resample", "middle 95%", "our sample"]
     axes.legend([cloud, intervals, estimates], keys, loc="upper left", bbox_to_anchor=(1, 1))
@@ -145,7 +150,7 @@ def size_and_gap(seed: int) -> LiveFigure:
     gauge.minorticks_off()
     gauge.set_xticks([0, 1], ["PC1", "PC2"])
     cloud, fan = dots(axes, GREY, 3.5, 0.7), stroke(axes, BLUE, 0.8, 0.6)
-    strips, truth = dots(gauge, BLUE, 3, 0.5), stroke(gauge, ORANGE, 2)
+    strips, truth = dots(gauge, BLUE, 2.4), stroke(gauge, ORANGE, 2)
     gauge.legend([truth], ["the truth"], loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)
     wobble = readout(axes, 0, 1.08)
 
@@ -167,8 +172,8 @@ def size_and_gap(seed: int) -> LiveFigure:
         update,
         "A fan of resampled first components through a cloud of points. The fan narrows with "
         "more rows, and opens wide as the two true variances approach each other.",
-        n=Slider("Rows", SAMPLE_SIZES, 100),
-        first=Slider("True variance of PC1 (PC2's is 1)", np.linspace(1, 4, 31), 4, "{:.1f}"),
+        n=Slider("Rows", SAMPLE_SIZES, 100, "{:,}"),
+        first=Slider("True first variance", np.linspace(1, 4, 31), 4, "{:.1f}"),
     )
 
 

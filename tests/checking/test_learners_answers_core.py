@@ -1,20 +1,8 @@
-"""What learners type in the first five exercises, and the verdict that each answer must get.
-
-Under each question is a list of pairs: the verdict, and the code. A verdict is "right", the id of
-a mistake, or words from the message. The code is the body of the function, or sets the variables.
-"""
-
-from functools import cache
-from pathlib import Path
-from textwrap import indent
+"""What learners type in the first five exercises, and the verdict that each answer must get."""
 
 import pytest
 
-from pcacourse.checking.collecting import collect
-from pcacourse.checking.judging import judge
-from pcacourse.checking.keys import read_visible
-
-EXERCISES = Path(__file__).parents[2] / "exercises"
+from learners_answers import assert_verdict, each_answer, namespace_of
 
 EARLIER_CELLS = """
 import numpy as np
@@ -174,27 +162,6 @@ ANSWERS = {
 }
 
 
-@cache
-def keys_of(exercise):
-    return read_visible(EXERCISES / exercise).keys
-
-
-@pytest.fixture(scope="module")
-def earlier():
-    namespace = {}
-    exec(EARLIER_CELLS, namespace)
-    return namespace
-
-
-@pytest.mark.parametrize(
-    ("question", "expected", "code"),
-    [(question, *answer) for question, answers in ANSWERS.items() for answer in answers],
-)
-def test_the_verdict(earlier, question, expected, code):
-    exercise, signature = question.split(" ", 1)
-    key = keys_of(exercise)[signature.partition("(")[0]]
-    namespace = dict(earlier)
-    exec(f"def {signature}:\n{indent(code, '    ')}" if key.is_function else code, namespace)
-    verdict = judge(key, collect(key.request(), namespace))
-    assert verdict.right == (expected == "right"), verdict.text()
-    assert verdict.right or expected == verdict.mistake or expected in verdict.message
+@pytest.mark.parametrize(("question", "expected", "code"), each_answer(ANSWERS))
+def test_the_verdict(question, expected, code):
+    assert_verdict(namespace_of(EARLIER_CELLS), question, expected, code)

@@ -1,0 +1,44 @@
+"""Judge what a learner types, from a table of questions and answers.
+
+Under each question is a list of pairs: the verdict, and the code. A verdict is "right", the id of
+a mistake, or words from the message; "right, but" is followed by words from a right answer's
+message. The code is the body of the function, or sets the variables.
+"""
+
+from functools import cache
+from pathlib import Path
+from textwrap import indent
+
+from pcacourse.checking.collecting import collect
+from pcacourse.checking.judging import judge
+from pcacourse.checking.keys import read_visible
+
+EXERCISES = Path(__file__).parents[1] / "exercises"
+
+
+@cache
+def keys_of(exercise):
+    return read_visible(EXERCISES / exercise).keys
+
+
+@cache
+def namespace_of(earlier_cells):
+    namespace = {}
+    exec(earlier_cells, namespace)
+    return namespace
+
+
+def each_answer(table):
+    return [(question, *answer) for question, answers in table.items() for answer in answers]
+
+
+def assert_verdict(earlier, question, expected, code):
+    exercise, signature = question.split(" ", 1)
+    key = keys_of(exercise)[signature.partition("(")[0]]
+    namespace = dict(earlier)
+    exec(f"def {signature}:\n{indent(code, '    ')}" if key.is_function else code, namespace)
+    verdict = judge(key, collect(key.request(), namespace))
+    outcome, _, caveat = expected.partition(", but ")
+    assert verdict.right == (outcome == "right"), verdict.text()
+    words = caveat if verdict.right else expected
+    assert words == verdict.mistake or words in verdict.message, verdict.text()

@@ -179,7 +179,8 @@ def _named_mistake(key: Key, results: list[tuple[Case, dict[str, Any]]]) -> Mist
 
 def _is_one_label(answer: Any) -> bool:
     """One name or whole number, or that for every row, as a broken classifier gives."""
-    items = list(answer) if isinstance(answer, list) or getattr(answer, "ndim", 0) else [answer]
+    is_sequence = isinstance(answer, list) or getattr(answer, "ndim", 0) > 0
+    items = list(answer) if is_sequence else [answer]
     return all(isinstance(item, int | str) and item == items[0] for item in items)
 
 

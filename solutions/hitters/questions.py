@@ -146,7 +146,13 @@ def r_squared(columns: pd.DataFrame, z: pd.Series) -> float:
 
 def through_origin(columns: pd.DataFrame, z: pd.Series) -> OneOf:
     left = residuals(columns.to_numpy(), z.to_numpy())
-    return OneOf(1 - left @ left / (z @ z), 1 - left.var() / z.to_numpy().var())
+    lost, total = left @ left, centre(z) @ centre(z)
+    return OneOf(1 - lost / (z @ z), 1 - lost / total, 1 - left @ centre(left) / total)
+
+
+def with_mixed_divisors(columns: pd.DataFrame, z: pd.Series) -> OneOf:
+    r2, ratios = r_squared(columns, z), (1 - 1 / len(z)) ** np.array([1, -1])
+    return OneOf(*r2 * ratios, *1 - (1 - r2) * ratios)
 
 
 def path(table: pd.DataFrame, z: pd.Series, positions: Any) -> dict[str, Any]:
@@ -329,6 +335,7 @@ QUESTIONS = [
         mistakes={
             common.PERCENT: first_look(X, factor=100),
             common.NO_SCALING: first_look(centre(table)),
+            common.VARIANCES_FOR_SHARES: first_look(X, factor=X.shape[1]),
             **{
                 mistake: first_look(standardise(prepared(hitters)))
                 for mistake, prepared in PREPARATION_MISTAKES.items()
@@ -347,6 +354,10 @@ QUESTIONS = [
         right=r_squared,
         mistakes={
             NO_INTERCEPT: through_origin,
+            common.MIXED_DIVISORS.saying(
+                "One variance was divided by n and the other by n − 1: an array's `.var()` does "
+                "the first, and a Series' the second. Sums of squares need no divisor."
+            ): with_mixed_divisors,
             UNEXPLAINED: lambda columns, z: 1 - r_squared(columns, z),
             common.CORRELATION_FOR_R2: lambda columns, z: np.sqrt(r_squared(columns, z)),
             SUMMED: lambda columns, z: (columns.corrwith(z) ** 2).sum(),
@@ -449,6 +460,11 @@ QUESTIONS = [
             NOT_CUMULATIVE: lambda r2, v: criteria(r2, ranked_squares(v)),
             SUM_FOR_MEAN: lambda r2, v: criteria(r2, ranked_squares(v).cumsum(), np.sum),
             ONE_SHORT: lambda r2, v: right_criteria(r2, v) | {"sparsity": needed(r2, 0.8) - 1},
+            Mistake(
+                common.POSITION_FOR_LABEL.id,
+                "The efficiency is that of the second step. The lesson's Series was labelled from "
+                "1, but an array counts its positions from 0.",
+            ): lambda r2, v: right_criteria(r2, v) | {"efficiency": r2[1]},
         },
         hints=[
             "For efficacy, square the loadings, sort them largest first, and take running totals.",
@@ -463,6 +479,17 @@ QUESTIONS = [
         mistakes={
             SQUARES_FOR_R2: lambda table, z, v: ranked_squares(v).cumsum(),
             common.SIGNED_RANKING: rival,
+            Mistake(
+                common.OFF_BY_ONE.id,
+                "The list starts with no variables and stops one short of them all. `names[:m]` "
+                "holds m names, so m must run from 1 to p.",
+            ): lambda table, z, v: np.append(0, rival(table, z, v.abs())[:-1]),
+            ONE_AT_A_TIME.saying(
+                "Each R² is that of one variable alone. The second regression needs the first two "
+                "together, the third the first three, and so on."
+            ): lambda table, z, v: (
+                table.corrwith(z)[v.abs().nlargest(len(v)).index].to_numpy() ** 2
+            ),
             UNRANKED: lambda table, z, v: OneOf(
                 rival(table, z, -v.abs()), path(table, z, np.arange(len(v)))["r2"]
             ),
@@ -484,12 +511,14 @@ QUESTIONS = [
         remark="Most of the advantage was in the yardstick, but not all of it.",
         hints=[
             "`criteria(r2, v)` gives the first. The other two come from `rival(table, z, v)`.",
+            "Lists cannot be subtracted, or compared with a number. Use `np.array` on both.",
             "Count the rival's steps that fall short of 0.95, and add the one that gets there.",
         ],
     ),
     Function(
         "best_pair",
         inputs=where_greed_fails,
+        examples=[where_greed_fails(np.random.default_rng(0))],
         right=best_pair,
         mistakes={
             GREEDY: lambda table, z: set(forward(table, z)["order"][:2]),

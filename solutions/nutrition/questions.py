@@ -110,8 +110,25 @@ UNIT_AFTER_LOG = Mistake(
 )
 NO_NOISE = Mistake(
     "no_perturbation",
-    "That is the share without any noise. Pass `noise=`, as a proportion of each column's mean.",
+    "That is the share without any noise. Give `stability` the raw table, and pass `noise=`, as a "
+    "proportion of each column's mean.",
     "09_trust",
+)
+NOISE_AFTER_LOG = Mistake(
+    "noise_after_transform",
+    "The noise was added to the logarithms, but errors of measurement happen to the amounts. Give "
+    "`stability` the raw table, and let it take the logarithms itself.",
+    "09_trust",
+)
+WRONG_CONVERSION = Mistake(
+    "unit_converted_wrongly",
+    "The table is not in the units asked for. Only copper changes, and its numbers become 1,000 "
+    "times larger, once. If you changed `trace` itself, run the first cell again to restore it.",
+)
+ONE_STEP_ONLY = Mistake(
+    "switches_not_independent",
+    "A step was skipped for one setting of the switches. Logging and centring may both be asked "
+    "for, and the division is always done: look for an `elif`, or a line indented too far.",
 )
 COPIES_KEPT = Mistake(
     "validation_not_independent",
@@ -176,6 +193,15 @@ def prepare(table: Any, log: bool, centred: bool, ddof: int = 1) -> Any:
     return table / table.std(ddof=ddof)
 
 
+def with_step_skipped(table: Any, log: bool, centred: bool) -> OneOf:
+    scaled_if_centred = prepare(table, log, True) if centred else unscaled(table, log, False)
+    return OneOf(prepare(table, log, centred and not log), scaled_if_centred)
+
+
+def centred_on(table: Any, log: bool, centred: bool, means: Any) -> Any:
+    return prepare(unscaled(table, log, False) - centred * means, False, False)
+
+
 def with_plain_log(table: Any, log: bool, centred: bool) -> Any:
     with np.errstate(all="ignore"):
         return prepare(np.log(table) if log else table, False, centred)
@@ -235,16 +261,18 @@ def carried(new: pd.DataFrame, old: pd.DataFrame, ddof: int = 1) -> pd.Series:
     return scored(np.log1p(new), np.log1p(old), ddof)
 
 
-def in_unit(factor: float, percent: float = 1, compare: Any = agreement) -> dict[str, float]:
-    table = trace.assign(copper=factor * trace["copper"])
+def in_unit(
+    factor: float, percent: float = 1, compare: Any = agreement, table: pd.DataFrame = trace
+) -> dict[str, float]:
+    table = table.assign(copper=factor * table["copper"])
     return {
         "microgram_share": percent * shares(prepare(table, True, True))[0],
         "microgram_agreement": compare(carried(table, table), richness),
     }
 
 
-def typical_share(log: bool, runs: int) -> float:
-    refits = stability(trace, scale=True, log=log, resample=True, noise=0.2, runs=runs, seed=0)
+def typical_share(log: bool, runs: int, table: pd.DataFrame = trace) -> float:
+    refits = stability(table, scale=True, log=log, resample=True, noise=0.2, runs=runs, seed=0)
     return refits.proportions.median()
 
 
@@ -270,7 +298,9 @@ def independent(other: pd.DataFrame, original: pd.DataFrame) -> pd.DataFrame:
 
 def matched_by_column(other: pd.DataFrame, original: pd.DataFrame) -> OneOf:
     seen = other.isin({name: list(column) for name, column in original.items()})
-    return OneOf(other[~seen.any(axis=1)].dropna(), other[~seen.all(axis=1)].dropna())
+    shared = np.array([(row == original).sum(axis=1).max() for row in other.to_numpy()])
+    kept = [~seen.any(axis=1), ~seen.all(axis=1), shared <= 3]
+    return OneOf(*(other[rows].dropna() for rows in kept))
 
 
 def new_and_old(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -309,6 +339,12 @@ QUESTIONS = [
             NOT_SQUARED: lambda table, m: largest_part(centre(table).abs(), m),
             LARGEST_VALUES: lambda table, m: largest_part(centre(table) ** 2, m, ranked_by=table),
             common.PERCENT: lambda table, m: 100 * top_share(table, m),
+            Mistake(
+                "variance_for_sum_of_squares",
+                "The part is a sum of squares, but the whole is a variance, which has been divided "
+                "by n − 1. A share needs both to be sums.",
+                "02_svd",
+            ): lambda table, m: (len(table) - 1) * top_share(table, m),
         },
         hints=[
             "Start with a table of squared deviations, the same shape as `table`.",
@@ -330,7 +366,8 @@ QUESTIONS = [
         "prepare",
         inputs=lambda rng: (amounts(rng), rng.random() < 0.7, rng.random() < 0.5),
         examples=[
-            (amounts(np.random.default_rng(0), rows=5), log, not log) for log in (True, False)
+            (amounts(np.random.default_rng(0), rows=5), *switches)
+            for switches in [(True, False), (False, True), (True, True)]
         ],
         right=either_divisor(prepare),
         mistakes={
@@ -349,11 +386,19 @@ QUESTIONS = [
             common.DIVIDED_BY_VARIANCE: lambda table, log, centred: (
                 unscaled(table, log, centred) / unscaled(table, log, centred).var()
             ),
-            STEPS_OUT_OF_ORDER: lambda table, log, centred: OneOf(
+            STEPS_OUT_OF_ORDER.saying(
+                "The means or the standard deviations are those of the raw columns. The logarithm "
+                "comes first, and every later step works on what it gives."
+            ): lambda table, log, centred: OneOf(
                 unscaled(table, log, centred) / table.std(),
                 unscaled(table / table.std(), log, centred),
+                centred_on(table, log, centred, table.mean()),
             ),
             ROOT_MEAN_SQUARE: either_divisor(by_root_mean_square),
+            common.WHOLE_TABLE_MEAN: lambda table, log, centred: centred_on(
+                table, log, centred, np.mean(unscaled(table, log, False))
+            ),
+            ONE_STEP_ONLY: with_step_skipped,
         },
         hints=[
             "Use two `if` statements, each of which replaces `table` by a new table.",
@@ -432,11 +477,19 @@ QUESTIONS = [
         "unscaled_correlations",
         right=correlations(*first_component(logged)),
         signs="columns",
+        tolerance=2e-4,  # With so many rows, that is all that mixing n with n − 1 can change.
         mistakes={
             common.LOADINGS_FOR_CORRELATIONS: first_component(logged)[0],
             common.NOT_LOGGED: correlations(*first_component(trace)),
             common.NEEDLESS_SCALING: correlations(*first_component(standardise(logged))),
             STEPS_OUT_OF_ORDER: correlations(*first_component(logged)[:2], trace.std()),
+            SDS_IGNORED.saying(
+                "The standard deviations were taken to be 1, as the `scale` of an unscaled fit is. "
+                "Work them out from the logged table."
+            ): correlations(*first_component(logged)[:2], pd.Series(1, MINERALS)),
+            common.SHARES_FOR_VARIANCES.saying(
+                "PC1's share of the variance was used for λ, which is the variance itself."
+            ): correlations(first_component(logged)[0], shares(centre(logged))[0], logged.std()),
         },
         remark="Now compare them with the loadings, mineral by mineral.",
         hints=[
@@ -472,6 +525,11 @@ QUESTIONS = [
                 "The correlation kept its sign. A component that has been flipped is the same "
                 "summary, so it should agree fully, not score −1."
             ): lambda a, b: a.rank().corr(b.rank()),
+            Mistake(
+                "ties_broken",
+                "Tied scores were given different ranks, which makes up an order that is not in "
+                "the data. `.rank()` gives them the average of their ranks.",
+            ): lambda a, b: agreement(a.rank(method="first"), b.rank(method="first")),
             ARGSORT: lambda a, b: abs(a.argsort(kind="stable").corr(b.argsort(kind="stable"))),
         },
         hints=[
@@ -485,6 +543,7 @@ QUESTIONS = [
         mistakes={
             common.PERCENT: in_unit(1000, percent=100),
             UNIT_AFTER_LOG: in_unit(1),
+            WRONG_CONVERSION: OneOf(in_unit(1e-3), in_unit(1e6), in_unit(1, table=1000 * trace)),
             VALUES_FOR_RANKS: in_unit(1000, compare=pd.Series.corr),
         },
         remark="The unit reached the result, but it left the ranking nearly alone.",
@@ -500,10 +559,12 @@ QUESTIONS = [
         mistakes={
             common.PERCENT: 100 * noisy_share,
             NO_NOISE: shares(standardise(logged))[0],
+            # Unlogged, a few foods decide the share, so it scatters more than the right one.
             common.NOT_LOGGED.saying(
                 "These refits were of the raw amounts. Pass `log=True`, so that each takes the "
                 "logarithm after the noise has been added."
-            ): typical_share(log=False, runs=15),
+            ): OneOf(*typical_share(log=False, runs=30) + np.array([-0.01, 0, 0.01])),
+            NOISE_AFTER_LOG: typical_share(log=False, runs=30, table=logged),
         },
         remark="A little lower than before, as it should be: noise weakens correlations.",
         hints=[
@@ -514,6 +575,7 @@ QUESTIONS = [
     Function(
         "independent",
         inputs=other_and_original,
+        examples=[other_and_original(np.random.default_rng(0))],
         right=independent,
         mistakes={
             COPIES_KEPT: lambda other, original: OneOf(other.dropna(), other),
@@ -544,6 +606,9 @@ QUESTIONS = [
                 "The new rows went into the formula as raw amounts. They need every step that the "
                 "old rows had, starting with the logarithm."
             ): lambda new, old: OneOf(scored(new, np.log1p(old)), scored(new, old)),
+            common.NEW_ROWS_UNPREPARED: lambda new, old: (
+                np.log1p(new) @ decompose(prepare(old, True, True))[1][:, 0]
+            ),
             common.OWN_CENTRE: either_divisor(
                 lambda new, old, ddof: scored(np.log1p(new), np.log1p(new), ddof, np.log1p(old))
             ),

@@ -59,13 +59,13 @@ LOADINGS_FOR_WEIGHTS = Mistake(
     "loadings_for_weights",
     "These weights are the loadings, which apply to standardised values. The card takes values in "
     "their own units, so the division by each standard deviation must go into the weights.",
-    "07_new_data",
+    "03_scaling",
 )
 SCALE_UPSIDE_DOWN = Mistake(
     "scale_upside_down",
     "The loadings were multiplied by the standard deviations. Write out one term of the score, "
     "loading × (value − mean) / SD, and see what multiplies the value.",
-    "07_new_data",
+    "03_scaling",
 )
 UNSORTED = Mistake(
     "classes_not_sorted",
@@ -90,14 +90,38 @@ POSITIONS_FOR_NAMES = Mistake(
     "positions_for_names",
     "These are positions in the list of species. Use them to look up the names.",
 )
-OFF_BY_ONE_CLASS = common.OFF_BY_ONE.saying(
+OFF_BY_ONE_CLASS = Mistake(
+    common.OFF_BY_ONE.id,
     "Each bird has the name of the species next door. A score with no cut below it belongs at "
-    "position 0 of `order`, so there is nothing to take away."
+    "position 0 of `order`, so there is nothing to take away.",
 )
 ERROR_RATE = Mistake(
     "errors_for_accuracy",
     "That is worse than calling every bird an Adelie. Did you count the mistakes? Or were the "
-    "guesses compared with the wrong birds, or made from a formula with another sign?",
+    "guesses compared with the wrong birds, or made from scores without the constant?",
+)
+OUT_OF_RANGE = common.PERCENT.saying(
+    "That is a percentage, or a count of birds. The question asks for a proportion, from 0 to 1."
+)
+CARD_FROM_ALL = common.LEAKAGE.saying(
+    "This is the formula of all 342 birds, so those in `test` helped to make it and cannot test "
+    "it. Give `pc1_formula` only the birds in `train`."
+)
+LINED_UP = Mistake(
+    "lined_up_by_label",
+    "pandas lined the two lists of means up by name, so each mean met itself or nothing. Turn "
+    "them into arrays, with `.to_numpy()`, before you add them.",
+)
+HALF_GAPS = Mistake(
+    "half_gap_for_midpoint",
+    "These are half the distances between neighbouring means. A cut is a place on the line, so "
+    "each of them has to be measured from somewhere.",
+)
+ERRORS_SHARED = Mistake(
+    "one_error_for_a_row",
+    "Each bird had one draw, which was shared by all its measurements. Errors that rise and fall "
+    "together would add to PC1. Each value needs its own draw.",
+    "09_trust",
 )
 DIAGONAL = Mistake(
     "diagonal_for_mistakes",
@@ -166,9 +190,9 @@ def field_records(rng: np.random.Generator) -> pd.DataFrame:
     return rows.assign(**trimmed).sort_index()
 
 
-def flock_and_share(rng: np.random.Generator) -> tuple[pd.DataFrame, float, np.random.Generator]:
+def flock_and_share(rng: np.random.Generator, share: float = 0) -> tuple[Any, ...]:
     flock = birds.sample(int(rng.integers(40, 50)), random_state=rng).sort_index()
-    return flock, rng.choice([0.25, 0.3, 0.35]), rng
+    return flock, share or rng.choice([0.25, 0.3, 0.4]), rng
 
 
 def cut_in_two(rows: pd.DataFrame, share: float) -> dict[str, pd.DataFrame]:
@@ -185,6 +209,7 @@ def fair_split(rows: pd.DataFrame, share: float, rng: np.random.Generator) -> li
     ends = [rows.head(int(held_out) + 1), rows.tail(int(held_out) + 1)]
     return [
         Must("share_from", 1, "Both parts should hold whole rows of the table.", given=rows),
+        Must("rows", Between(0, n), ROWS_SHARED),
         Must("rows", n, "Each row of the table belongs in exactly one of the two parts."),
         Must("distinct_rows", n, ROWS_SHARED),
         Must("rows", Between(0, n / 2), SHARES_SWAPPED, part="test"),
@@ -192,7 +217,8 @@ def fair_split(rows: pd.DataFrame, share: float, rng: np.random.Generator) -> li
         Must(
             "rows",
             Between(held_out - 3, held_out + 3),
-            "`test` should hold `share` of the rows, whatever `share` is.",
+            "`test` should hold `share` of the rows, whatever `share` is. Fix its size first: "
+            "tossing a coin for each row leaves that to chance.",
             part="test",
         ),
         *(Must("share_from", Between(0, 0.95), NOT_SHUFFLED, part="test", given=e) for e in ends),
@@ -223,9 +249,9 @@ def loadings_as_weights(table: pd.DataFrame) -> OneOf:
     return OneOf(*(wrong | {"constant": constant} for constant in constants))
 
 
-def scores_and_species(rng: np.random.Generator) -> tuple[pd.Series, pd.Series]:
+def scores_and_species(rng: np.random.Generator, kinds: int = 0) -> tuple[pd.Series, pd.Series]:
     """Species of unequal numbers, whose order along the line is not the alphabet's."""
-    names = sorted(rng.choice(SPECIES, rng.integers(3, 5), replace=False).tolist())
+    names = sorted(rng.choice(SPECIES, kinds or rng.integers(3, 5), replace=False).tolist())
     places = np.roll(np.arange(len(names)), rng.integers(1, len(names)))
     codes = rng.permutation(np.repeat(np.arange(len(names)), np.arange(len(names)) + 3))
     scores = 3 * places[codes] - 4 + rng.normal(0, 0.7, len(codes))
@@ -247,8 +273,15 @@ def pooled_cuts(scores: pd.Series, names: pd.Series) -> dict[str, Any]:
     return {"order": order, "cuts": [scores[names.isin(pair)].mean() for pair in pairs]}
 
 
-def scores_and_card(rng: np.random.Generator) -> tuple[pd.Series, list[str], list[float]]:
-    scores, names = scores_and_species(rng)
+def slipped_cuts(slip: Callable[[pd.Series], Any]) -> Callable[..., dict[str, Any]]:
+    """The right order, with cuts that `slip` works out from the sorted means."""
+    return lambda scores, names: (
+        cut_points(scores, names) | {"cuts": slip(scores.groupby(names).mean().sort_values())}
+    )
+
+
+def scores_and_card(rng: np.random.Generator, kinds: int = 0) -> tuple[Any, ...]:
+    scores, names = scores_and_species(rng, kinds)
     card = cut_points(scores, names)
     # A third decimal keeps every score off the cuts.
     return scores, card["order"], (card["cuts"].round(2) + 0.005).tolist()
@@ -267,6 +300,7 @@ def nearest(
     *,
     fitted: Any = None,
     own_centre: bool = False,
+    scoring: Callable[[np.ndarray], np.ndarray] | None = None,
     pick: Callable[..., Any] = np.argmin,
 ) -> list[str]:
     """The nearest species' mean. The keywords are ways of getting it wrong."""
@@ -277,7 +311,8 @@ def nearest(
         return (rows - by.mean(axis=0)) / (by.std(axis=0, ddof=1) if scale else 1)
 
     V = decompose(placed(fitted, fitted))[1][:, :k]
-    known, scores = placed(old, fitted) @ V, placed(new, new if own_centre else fitted) @ V
+    known = placed(old, fitted) @ V
+    scores = scoring(V) if scoring else placed(new, new if own_centre else fitted) @ V
     order = np.unique(names)
     distances = [((scores - known[names == n].mean(axis=0)) ** 2).sum(axis=1) for n in order]
     return named(order, pick(distances, axis=0))
@@ -299,6 +334,13 @@ WRONGLY_NEAREST: dict[Mistake, Callable[..., list[str]]] = {
 }
 
 
+def on_own_components(old: Any, names: Any, new: Any, k: int, scale: bool) -> OneOf:
+    X = (standardise(new) if scale else centre(new)).to_numpy()
+    turned = common.every_sign(X @ decompose(X)[1][:, :k])
+    placings = [partial(lambda Z, V: Z, Z) for Z in turned]
+    return OneOf(*(nearest(old, names, new, k, scale, scoring=placing) for placing in placings))
+
+
 def old_and_new(rng: np.random.Generator, k: int, scale: bool) -> tuple[Any, ...]:
     """A few known birds and a catch without Gentoos, on which each mistake shows if it can."""
     values, names = measured.to_numpy(), species.to_numpy(dtype=str)
@@ -317,7 +359,7 @@ def old_and_new(rng: np.random.Generator, k: int, scale: bool) -> tuple[Any, ...
 def flock_and_errors(rng: np.random.Generator) -> tuple[Any, ...]:
     columns = MEASURES[rng.integers(2) :: 2]
     errors = pd.Series([rng.uniform(0.2, 0.4), rng.uniform(3, 9)], columns).round(1)
-    return measured[columns].sample(80, random_state=rng), errors, rng
+    return measured[columns].sample(150, random_state=rng), errors, rng
 
 
 def remeasure(table: pd.DataFrame, errors: Any, rng: np.random.Generator) -> pd.DataFrame:
@@ -326,11 +368,17 @@ def remeasure(table: pd.DataFrame, errors: Any, rng: np.random.Generator) -> pd.
 
 def plausible_errors(table: pd.DataFrame, errors: pd.Series, rng: Any) -> list[Must]:
     """The bounds are over five standard errors wide, so chance does not fail a right answer."""
-    means, spread = table.mean(), Between(0.55 * errors, 1.5 * errors)
+    means, spread = table.mean(), Between(0.7 * errors, 1.3 * errors)
     return [
         Must("rows", len(table), "The result should have a row for each row of the table."),
+        Must(
+            "mean",
+            Between(means / 2, 2 * means),
+            "These are far from the measurements. Add the errors to the table, and return the sum.",
+        ),
         Must("sd_of_change", Between(1e-6, 1e6), ONE_SHIFT, given=table),
         Must("sd_of_change", spread, WRONG_SIZE_OF_ERROR, given=table),
+        Must("correlation_of_changes", Between(-0.5, 0.5), ERRORS_SHARED, given=table),
         Must(
             "mean",
             Between(means - 0.6 * errors, means + 0.6 * errors),
@@ -426,6 +474,7 @@ QUESTIONS = [
     Function(
         "split",
         inputs=flock_and_share,
+        examples=[flock_and_share(np.random.default_rng(0), share=0.15)],
         right=split,
         must=fair_split,
         mistakes={
@@ -470,7 +519,7 @@ QUESTIONS = [
     ),
     Value(
         "card",
-        right=card,
+        right=pc1_formula(measured.sample(frac=0.7, random_state=0)),
         # In 20,000 random splits, none of the five numbers strayed by more than 14%.
         must=[
             Must("rows", len(MEASURES), "There should be four weights.", part="weights"),
@@ -485,8 +534,19 @@ QUESTIONS = [
                 )
                 for part, value in card.items()
             ),
+            *(
+                Must(
+                    "sd_of_change",
+                    Between(1e-7, 1),
+                    CARD_FROM_ALL,
+                    part="weights",
+                    given=sign * pc1_formula(measured, ddof)["weights"].to_frame(),
+                )
+                for sign in (1, -1)
+                for ddof in (0, 1)
+            ),
         ],
-        mistakes={LOADINGS_FOR_WEIGHTS: formula(measured, pc1(measured))},
+        mistakes={LOADINGS_FOR_WEIGHTS: formula(measured, pc1(measured)), CARD_FROM_ALL: card},
         remark="Another draw would give a slightly different formula, and either sign is right.",
         hints=[
             "`split` returns a pair: `train, test = split(birds, 0.3, rng)`.",
@@ -496,6 +556,7 @@ QUESTIONS = [
     Function(
         "cut_points",
         inputs=scores_and_species,
+        examples=[scores_and_species(np.random.default_rng(0), kinds) for kinds in (2, 4)],
         right=cut_points,
         mistakes={
             UNSORTED: lambda scores, names: OneOf(
@@ -504,6 +565,8 @@ QUESTIONS = [
             ),
             MEDIANS: lambda scores, names: halfway(scores.groupby(names).median().sort_values()),
             POOLED_MEAN: pooled_cuts,
+            LINED_UP: slipped_cuts(lambda means: (means[:-1] + means[1:]) / 2),
+            HALF_GAPS: slipped_cuts(lambda means: np.diff(means) / 2),
         },
         hints=[
             "`scores.groupby(species).mean()` gives each species' mean. In what order?",
@@ -514,6 +577,7 @@ QUESTIONS = [
     Function(
         "classify",
         inputs=scores_and_card,
+        examples=[scores_and_card(np.random.default_rng(0), kinds) for kinds in (2, 4)],
         right=lambda scores, order, cuts: pd.Series(
             named(order, np.searchsorted(cuts, scores)), scores.index
         ),
@@ -537,7 +601,7 @@ QUESTIONS = [
         # In 20,000 random splits, the accuracy ran from 0.76 to 0.97.
         must=[
             Must("rows", 1, "The accuracy is a single number: the mean of the hits and misses."),
-            Must("value", Between(0, 1), common.PERCENT),
+            Must("value", Between(0, 1), OUT_OF_RANGE),
             Must("value", Between(0.45, 1), ERROR_RATE),
             Must(
                 "value",
@@ -546,8 +610,9 @@ QUESTIONS = [
                 "from `train`, and are the guesses compared with the species in `test`?",
             ),
         ],
-        mistakes={common.PERCENT: 100 * typical_accuracy, ERROR_RATE: 1 - typical_accuracy},
-        remark="That is within the range that random draws of held-out birds give.",
+        mistakes={OUT_OF_RANGE: 100 * typical_accuracy, ERROR_RATE: 1 - typical_accuracy},
+        remark="That is within the range that random draws of held-out birds give. A leak would be "
+        "too, so read your cell again: did the cuts come from `train`, and the hits from `test`?",
         hints=[
             "Any table of birds is scored by `table[MEASURES] @ weights + constant`.",
             'Comparing the guesses with `test["species"]` gives `True` and `False`. Their mean is '
@@ -573,7 +638,18 @@ QUESTIONS = [
         right=lambda old, names, new, k, scale: pd.Series(
             nearest(old, names, new, k, scale), new.index
         ),
-        mistakes=WRONGLY_NEAREST,
+        mistakes={
+            **WRONGLY_NEAREST,
+            Mistake(
+                "new_rows_own_fit",
+                "The new rows were given a PCA of their own, so their scores are on another map "
+                "from the species' means. Fit once, to `old`, and use that fit's `transform`.",
+                "07_new_data",
+            ): on_own_components,
+            common.NEW_ROWS_UNPREPARED: lambda old, names, new, k, scale: nearest(
+                old, names, new, k, scale, scoring=lambda V: new.to_numpy() @ V
+            ),
+        },
         hints=[
             "`pca = fit(old, scale=scale, n_components=k)` has the old rows' `scores`, and its "
             "`transform` scores the new ones.",
@@ -590,6 +666,9 @@ QUESTIONS = [
         mistakes={
             ONE_SHIFT: lambda table, errors, rng: table + rng.normal(0, errors).round(1),
             WRONG_SIZE_OF_ERROR: lambda table, errors, rng: remeasure(table, errors**2, rng),
+            ERRORS_SHARED: lambda table, errors, rng: (
+                table + np.outer(rng.normal(size=len(table)), errors).round(2)
+            ),
         },
         hints=[
             "You need a table of random errors with the same shape as `table`.",
@@ -627,6 +706,8 @@ QUESTIONS = [
             common.NO_SCALING: OneOf(
                 in_sample(scale=False), in_sample(scale=False) | {"by_k": in_sample()["by_k"]}
             ),
+            common.VARIANCES_FOR_SHARES: in_sample()
+            | {"pc1_share": common.variances(standardise(measured))[0]},
         },
         remark="The second component adds nothing, and the third a great deal.",
         hints=[

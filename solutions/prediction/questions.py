@@ -83,8 +83,9 @@ DEAD_CHANNEL = Mistake(
     "so it came out on top. Set such columns aside first.",
     "03_scaling",
 )
-K_FROM_ZERO = common.OFF_BY_ONE.saying(
-    "That is a position, counted from 0. Position 0 belongs to the first component, or to k = 1."
+K_FROM_ZERO = Mistake(
+    common.OFF_BY_ONE.id,
+    "That is a position, counted from 0. Position 0 belongs to the first component, or to k = 1.",
 )
 
 
@@ -97,9 +98,9 @@ def table_and_response(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray
     return table.round(2), y.round(1), int(rng.integers(2, 4))
 
 
-def with_folds(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, int, np.ndarray]:
+def with_folds(rng: np.random.Generator, first: int = 0) -> tuple[Any, ...]:
     table, y, k = table_and_response(rng)
-    return table, y, k, rng.permutation(np.arange(len(y)) % rng.integers(3, 6))
+    return table, y, k, first + rng.permutation(np.arange(len(y)) % rng.integers(3, 6))
 
 
 def correlations(table: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -141,9 +142,15 @@ def wrong_intercept(table: np.ndarray, y: np.ndarray, k: int) -> OneOf:
     return OneOf(*(right | {"intercept": intercept} for intercept in intercepts))
 
 
-def on_scores(table: np.ndarray, y: np.ndarray, k: int) -> dict[str, Any]:
+def on_scores(table: np.ndarray, y: np.ndarray, k: int) -> OneOf:
     slopes = pcr_formula(table, y, k)["coefficients"] @ axes(table, k)
-    return {"coefficients": slopes, "intercept": y.mean()}
+    return OneOf(*({"coefficients": b, "intercept": y.mean()} for b in common.every_sign(slopes)))
+
+
+def on_u(table: np.ndarray, y: np.ndarray, k: int) -> dict[str, Any]:
+    Z = centre(table) @ axes(table, k)
+    coefficients = axes(table, k) @ (y @ Z / np.linalg.norm(Z, axis=0))
+    return {"coefficients": coefficients, "intercept": y.mean() - table.mean(axis=0) @ coefficients}
 
 
 def predict(model: dict[str, Any], rows: np.ndarray) -> np.ndarray:
@@ -175,6 +182,18 @@ def own_centre(table: np.ndarray, y: np.ndarray, k: int, folds: np.ndarray) -> n
     return by_fold(folds, guess)
 
 
+def with_a_fold_missed(table: np.ndarray, y: np.ndarray, k: int, folds: np.ndarray) -> OneOf:
+    right = cv_predictions(table, y, k, folds)
+    return OneOf(*(right * (folds < stop) for stop in (folds.max(), len(set(folds)))))
+
+
+def centred_twice(table: np.ndarray, y: np.ndarray, k: int, folds: np.ndarray) -> np.ndarray:
+    def guess(out: np.ndarray) -> np.ndarray:
+        return predict(pcr_formula(table[~out], y[~out], k), table[out] - table[~out].mean(axis=0))
+
+    return by_fold(folds, guess)
+
+
 def rmse(predicted: np.ndarray, true: np.ndarray) -> float:
     return np.sqrt(np.mean((predicted - true) ** 2))
 
@@ -196,8 +215,8 @@ def simplest(errors: np.ndarray, slack: float) -> int:
     return int(np.argmax(errors <= (1 + slack) * errors.min())) + 1
 
 
-def final_model(k: int, pick: Callable[[np.ndarray], Any] = np.abs) -> OneOf:
-    at = wavelengths[pick(pcr_formula(spectra, octane, k)["coefficients"]).argmax()]
+def final_model(k: int, pick: Any = np.abs, names: np.ndarray = wavelengths) -> OneOf:
+    at = names[pick(pcr_formula(spectra, octane, k)["coefficients"]).argmax()]
     return OneOf(*({"chosen_k": k, "key_wavelength": name} for name in (at, f"nm_{at}")))
 
 
@@ -221,6 +240,11 @@ WRONGLY_STRONGEST: dict[Mistake, Callable[..., set[int]]] = {
         "by its column's standard deviation.",
         "00_welcome",
     ): lambda table, y, m: set(top(abs(centre(y) @ table), m)),
+    Mistake(
+        "positions_after_dropping",
+        "These are positions in the table without its constant column, where the later columns "
+        "have each moved up one. Give their positions in the table that was passed in.",
+    ): lambda table, y, m: set(strongest(table[:, table.any(axis=0)], y, m)),
 }
 
 
@@ -292,7 +316,15 @@ QUESTIONS = [
         right=explained,
         mistakes={
             SHARES_OF_TABLE: lambda table, y, k: shares(centre(table))[:k],
-            common.CORRELATION_FOR_R2: lambda table, y, k: np.sqrt(explained(table, y, k)),
+            common.CORRELATION_FOR_R2: lambda table, y, k: OneOf(
+                *common.every_sign(np.sqrt(explained(table, y, k)))
+            ),
+            Mistake(
+                "response_not_centred",
+                "These are shares of the sum of the squares of `y`, which is mostly its mean. A "
+                "variance is made of deviations, so centre `y` too.",
+                "12_prediction",
+            ): lambda table, y, k: explained(table, y, k) * (centre(y) @ y) / (y @ y),
             RUNNING_TOTAL: lambda table, y, k: explained(table, y, k).cumsum(),
             common.NO_CENTRING: lambda table, y, k: with_components(table, y, k) ** 2,
             common.NEEDLESS_SCALING: lambda table, y, k: explained(standardise(table), y, k),
@@ -329,6 +361,10 @@ QUESTIONS = [
                 "centring, so that the average row is predicted to have the average response."
             ): wrong_intercept,
             SLOPES_FOR_COEFFICIENTS: on_scores,
+            common.U_FOR_SCORES.saying(
+                "The slopes were fitted to the columns of `U`, which all have length 1, but `V` "
+                "turns a row into its scores. Regress on the scores themselves."
+            ): on_u,
             ALL_COMPONENTS: lambda table, y, k: pcr_formula(table, y, len(y) - 1),
             common.NO_CENTRING: lambda table, y, k: along(table, y, decompose(table)[1][:, :k]),
             common.NEEDLESS_SCALING: lambda table, y, k: along(
@@ -346,6 +382,7 @@ QUESTIONS = [
     Function(
         "cv_predictions",
         inputs=with_folds,
+        examples=[with_folds(np.random.default_rng(0), first=1)],
         right=cv_predictions,
         mistakes={
             common.TRAINING_ROWS: lambda table, y, k, folds: predict(
@@ -356,6 +393,22 @@ QUESTIONS = [
                 "Each fold was centred on its own means, which hides how it differs from the "
                 "others. The formula's intercept already does the centring: give it raw rows."
             ): own_centre,
+            Mistake(
+                "centred_twice",
+                "The fold was centred before it went into the formula, whose intercept already "
+                "does that. Give it raw rows.",
+            ): centred_twice,
+            Mistake(
+                "fold_missed",
+                "One fold was never predicted. The folds may have any numbers, so loop over those "
+                "that `np.unique` finds, and not over a `range`.",
+            ): with_a_fold_missed,
+            Mistake(
+                "folds_ignored",
+                "Each row was left out alone, whatever `folds` says. Rows that share a number must "
+                "be left out together.",
+                "12_prediction",
+            ): lambda table, y, k, folds: cv_predictions(table, y, k, np.arange(len(y))),
             FOLD_ORDER: lambda table, y, k, folds: cv_predictions(table, y, k, folds)[
                 np.argsort(folds, kind="stable")
             ],
@@ -373,6 +426,12 @@ QUESTIONS = [
         right=rmse,
         mistakes={
             NO_ROOT: lambda predicted, true: rmse(predicted, true) ** 2,
+            Mistake(
+                "mean_before_square",
+                "The errors were averaged before they were squared, so those above and below "
+                "cancelled. Look at your brackets.",
+                "12_prediction",
+            ): lambda predicted, true: abs((predicted - true).mean()),
             ABSOLUTE: lambda predicted, true: abs(predicted - true).mean(),
             Mistake(
                 "sd_for_rmse",
@@ -403,7 +462,7 @@ QUESTIONS = [
                 rmse(on_shared_axes(scores, octane, k, alone), octane) for k in range(1, 11)
             ],
             NO_ROOT: errors**2,
-            common.OFF_BY_ONE.saying(
+            K_FROM_ZERO.saying(
                 "These are the errors for k = 0 to 9. `range(1, 11)` runs from 1 to 10."
             ): model.errors.loc[0:9].to_numpy(),
         },
@@ -416,10 +475,16 @@ QUESTIONS = [
     Function(
         "simplest",
         inputs=curve_and_slack,
+        examples=[(np.array([40.0, 50, 30, 24, 21, 22, 20]), slack) for slack in (0.1, 0)],
         right=simplest,
         mistakes={
             K_FROM_ZERO: lambda errors, slack: simplest(errors, slack) - 1,
             LOWEST: lambda errors, slack: errors.argmin() + 1,
+            Mistake(
+                "slack_added",
+                "The slack was added to the lowest error. It is a proportion of that error, so "
+                "that the rule does not depend on the response's unit.",
+            ): lambda errors, slack: simplest(errors, slack / errors.min()),
             FIRST_DIP: lambda errors, slack: np.argmax(np.diff(errors) > 0) + 1,
         },
         hints=[
@@ -437,6 +502,10 @@ QUESTIONS = [
                 "That wavelength has the largest positive coefficient. A negative one can be "
                 "larger in size."
             ): final_model(chosen_k, pick=np.positive),
+            Mistake(
+                common.POSITION_FOR_LABEL.id,
+                "That is the column's position. Look it up in `wavelengths`.",
+            ): final_model(chosen_k, names=np.arange(len(wavelengths))),
         },
         remark="Find that wavelength in the picture of the centred spectra.",
         hints=[
@@ -493,6 +562,8 @@ QUESTIONS = [
             "Copy the loop from `cv_predictions`. One more step goes inside it.",
             "Give `strongest` only the other folds' rows. Use the columns that it chooses for both "
             "the fit and the fold's predictions.",
+            "NumPy pairs up two lists of positions, so `table[out, columns]` is not a block. "
+            "Pick the columns and the rows in turn: `table[:, columns][out]`.",
         ],
     ),
     Value(

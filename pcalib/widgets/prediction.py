@@ -32,7 +32,7 @@ def error_against_k(
     cloud.set(xlim=limits, ylim=limits, aspect="equal")
     cloud.set(xlabel=f"predicted {response}", ylabel=f"true {response}")
     cloud.plot(limits, limits, color=GREY, lw=1)
-    new, old = dots(cloud, ORANGE, 3.5, 0.6), dots(cloud, BLUE, 5.5, 0.9, "s")
+    new, old = dots(cloud, ORANGE, 3.5, 0.75), dots(cloud, BLUE, 5.5, 0.9, "s")
     new.set_label("held-out rows")
     old.set_label("training rows")
     cloud.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0, handlelength=1)
@@ -45,7 +45,8 @@ def error_against_k(
     marks = [dots(curves, BLUE, 8, marker="s"), dots(curves, ORANGE, 9)]
 
     def update(k: int, n: int) -> list[Artist]:
-        old.set_data(guesses[n][0][:, k], known[n])
+        # Many training rows are drawn smaller, or they would bury the held-out ones.
+        old.set(data=(guesses[n][0][:, k], known[n]), markersize=5.5 if n <= 100 else 2.5)
         new.set_data(guesses[n][1][:ROWS_DRAWN, k], truth[:ROWS_DRAWN])
         for line, mark, error in zip(lines, marks, errors[n], strict=True):
             line.set_data(range(k + 1), error[: k + 1])

@@ -62,8 +62,8 @@ def explore(pca: PCA) -> LiveFigure:
     lengths = stroke(side, GREY, 9)
     names = [side.text(-1, y - 0.2, "", size=9, in_layout=False) for y in range(MOST_BARS)]
     key = [
-        side.text(-1, y / 2 - 4, "", color=colour, weight="bold", size=9, in_layout=False)
-        for y, colour in enumerate(COLOURS)
+        side.text(-1, 0, "", color=colour, weight="bold", size=9, in_layout=False)
+        for colour in COLOURS
     ]
     heading = side.text(-1, -0.9, "", weight="bold", size=9, in_layout=False)
     caption.set_in_layout(False)
@@ -71,9 +71,11 @@ def explore(pca: PCA) -> LiveFigure:
     def update(ring: Array, across: str, up: str, colour: Hashable) -> list[Artist]:
         plane = [components.index(across), components.index(up)]
         points, (labels, codes) = Z[:, plane], colourings[colour]
+        present = np.bincount(codes, minlength=len(COLOURS)) > 0
         for code, (marks, entry) in enumerate(zip(groups, key, strict=True)):
             marks.set_data(points[codes == code].T)
-            entry.set_text(f"{GLYPHS[code]} {labels[code]}" if (codes == code).any() else "")
+            entry.set_text(f"{GLYPHS[code]} {labels[code]}" if present[code] else "")
+            entry.set_y(present[:code].sum() / 2 - 4)
         nearest = ((points - ring) ** 2).sum(axis=1).argmin()
         found.set_data(points[nearest, :, None])
         x, y = (signed(z, 1) for z in scores[rows[nearest], plane])

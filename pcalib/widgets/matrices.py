@@ -14,13 +14,13 @@ from pcalib.plots.style import BLUE, GREY, ORANGE
 from pcalib.widgets.controls import Drag, Slider
 from pcalib.widgets.live import LiveFigure, canvas, styled
 from pcalib.widgets.shapes import (
-    Array,
     arrows,
     cross_hairs,
     degrees_of,
     direction,
     frame_origin,
     readout,
+    rotation,
     segments,
     stroke,
 )
@@ -48,9 +48,9 @@ def rotate_stretch_rotate(matrix: ArrayLike) -> LiveFigure:
     badges, miss = [stroke(axes, BLUE, 1.8) for axes in panels], readout(panels[-1], 0.03)
 
     def update(first: float, across: float, up: float, second: float) -> list[Artist]:
-        turned = BADGE @ _rotation(first)
+        turned = BADGE @ rotation(first)
         stretched = turned * [across, up]
-        result = stretched @ _rotation(second)
+        result = stretched @ rotation(second)
         for badge, points in zip(badges, (turned, stretched, result), strict=True):
             badge.set_data(points.T)
         miss.set_text(f"miss  {np.nanmax(np.linalg.norm(result - target, axis=1)):.2f}")
@@ -99,7 +99,7 @@ def find_eigenvectors(table: pd.DataFrame, names: Sequence[str], unit: str) -> L
     """Turn a unit vector v, and see where the covariance matrix of two centred columns sends it."""
     X = table.to_numpy(dtype=float)
     S = np.cov(X, rowvar=False)
-    reach, longest = np.linalg.norm(X, axis=1).max(), np.linalg.norm(S, 2)
+    reach, longest = np.linalg.norm(X, axis=1).max(), float(np.linalg.norm(S, 2))
     figure, (cloud, image) = canvas(1, 2, size=(8, 4))
     frame_origin(cloud, reach, [f"{name}, centred ({unit})" for name in names])
     frame_origin(image, longest, [f"{name} entry ({unit}²)" for name in names])
@@ -131,8 +131,3 @@ def find_eigenvectors(table: pd.DataFrame, names: Sequence[str], unit: str) -> L
         Drag(cloud, lambda _, to, __: {"angle": degrees_of(to) % 180}),
         angle=Slider("Direction of v", np.arange(0, 180.1, 0.5), 90, "{:g}°"),
     )
-
-
-def _rotation(degrees: float) -> Array:
-    """The matrix that turns a row anticlockwise."""
-    return np.array([direction(degrees), direction(degrees + 90)])

@@ -24,6 +24,7 @@ from pcalib.widgets.shapes import (
     frame_origin,
     frame_points,
     readout,
+    rotation,
     segments,
     signed,
     stroke,
@@ -94,7 +95,7 @@ def turn_the_axes(table: pd.DataFrame, unit: str) -> LiveFigure:
     show_parts = _two_parts(gauge, names, total, unit)
 
     def update(angle: float) -> list[Artist]:
-        Z = X @ np.column_stack([direction(angle), direction(angle + 90)])
+        Z = X @ rotation(angle).T
         cloud.set_data(Z.T)
         correlation.set_text(f"correlation  {signed(np.corrcoef(Z.T)[0, 1], 2)}")
         return [cloud, correlation, *show_parts(*Z.var(axis=0, ddof=1))]

@@ -117,6 +117,11 @@ def direction(degrees: float) -> Array:
     return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
 
 
+def rotation(degrees: float) -> Array:
+    """The matrix that turns a row anticlockwise. Its rows are the two axes, so turned."""
+    return np.array([direction(degrees), direction(degrees + 90)])
+
+
 def degrees_of(vector: Array) -> float:
     """The angle of a vector, from −180 to 180."""
     return float(np.degrees(np.arctan2(vector[1], vector[0])))

@@ -10,7 +10,7 @@ from pcalib.plots.style import BLUE, GREEN
 from pcalib.rotation import varimax_criterion
 from pcalib.widgets.controls import Drag, Slider
 from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import bars, degrees_of, direction, readout, segments, stroke
+from pcalib.widgets.shapes import bars, degrees_of, readout, rotation, segments, stroke
 
 
 @styled
@@ -29,7 +29,7 @@ def turn_to_simplicity(pca: PCA) -> LiveFigure:
     places = np.arange(len(correlations))
 
     def update(angle: float) -> list[Artist]:
-        T = np.column_stack([direction(angle), direction(angle + 90)])
+        T = rotation(angle).T
         turned = correlations @ T
         for j, offset in enumerate((-0.18, 0.18)):
             lines[j].set_data(segments(-T[:, j], T[:, j]))

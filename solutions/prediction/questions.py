@@ -31,7 +31,6 @@ SLOPES_FOR_COEFFICIENTS = Mistake(
     "slopes_left_on_scores",
     "These are the slopes on the k scores. Each score is itself a weighted sum of the columns, so "
     "one more product, with the loadings, gives a coefficient for every column.",
-    "12_prediction",
 )
 ALL_COMPONENTS = Mistake(
     "all_components_kept",

@@ -66,6 +66,7 @@ class LiveFigure:
         update: Callable[..., Sequence[Artist]],
         description: str,
         drag: Drag | None = None,
+        /,
         **controls: Control,
     ) -> None:
         self.figure = figure

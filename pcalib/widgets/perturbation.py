@@ -22,7 +22,7 @@ from pcalib.widgets.controls import Slider, Switch
 from pcalib.widgets.live import LiveFigure, canvas, styled
 from pcalib.widgets.shapes import Array, bars, dots, readout, stroke
 
-MOST_DOTS = 1500
+MOST_DOTS = 1000
 
 
 class Outcome(NamedTuple):

@@ -4,8 +4,10 @@ import json
 import logging
 import math
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,12 +16,14 @@ from unittest.mock import patch
 import nbformat
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from tqdm import tqdm
 from traitlets.config import PyFileConfigLoader
 
 from pcacourse.checking.auditing import faults
 from pcacourse.checking.keys import VISIBLE_FILE, Key, QuestionError, visible_json
 from pcacourse.checking.loading import load_keys
-from pcacourse.checking.releasing import ANSWER_SUFFIX
+from pcacourse.checking.releasing import ANSWER_SUFFIX, INSTRUCTOR_TAGS
+from pcacourse.layout import Course, CourseError, files_in
 
 
 def build(root: Path, names: Sequence[str] = ()) -> list[Path]:
@@ -42,12 +46,27 @@ def exercise_names(root: Path) -> list[str]:
 
 def _changes(root: Path, names: Sequence[str]) -> dict[Path, bytes]:
     changes = {}
-    for name in names or exercise_names(root):
-        for path, contents in _generate(root, name):
+    course, sourced = Course(root), exercise_names(root)
+    if set(names or sourced) == set(sourced):
+        folders = sorted(path for path in course.exercises.glob("[!._]*") if path.is_dir())
+        _refuse_surplus([f for f in folders if f.name not in sourced and files_in(f)])
+    for name in tqdm(names or sourced, "Building", unit=" exercises", leave=False, disable=None):
+        generated = dict(_generate(root, name))
+        _refuse_surplus([p for p in files_in(course.exercises / name) if p not in generated])
+        for path, contents in generated.items():
             # Git on Windows may check text out with other line endings.
             if not path.is_file() or _unix(path.read_bytes()) != _unix(contents):
                 changes[path] = contents
     return changes
+
+
+def _refuse_surplus(paths: list[Path]) -> None:
+    """Students would get these. They may be someone's only copy, so they are not deleted."""
+    if paths:
+        raise CourseError(
+            f"Nothing in solutions/ builds {', '.join(map(str, paths))}. Delete it, or move it: "
+            "a file that students need belongs beside its exercise's worked notebook."
+        )
 
 
 def _unix(contents: bytes) -> bytes:
@@ -57,9 +76,12 @@ def _unix(contents: bytes) -> bytes:
 def _generate(root: Path, name: str) -> Iterator[tuple[Path, bytes]]:
     """Every generated file of one exercise. They are made in a copy, so a fault changes nothing."""
     source = root / "solutions" / name
+    for path in files_in(source):
+        if "questions" in path.name and ".py" in path.name and path != source / "questions.py":
+            raise CourseError(f"{path} would be released with the exercise: move it elsewhere.")
     keys = load_keys(source)
     for key in keys.values():
-        for fault in faults(key):
+        for fault in chain(faults(key), _lesson_faults(key, Course(root))):
             raise QuestionError(f'{source / "questions.py"}, question "{key.name}": {fault}.')
     notebook = source / f"{name}.ipynb"
     for fault in _notebook_faults(notebook, keys):
@@ -75,6 +97,13 @@ def _generate(root: Path, name: str) -> Iterator[tuple[Path, bytes]]:
         for path in sorted((copy / "exercises").rglob("*")):
             if path.is_file():
                 yield root / path.relative_to(copy), path.read_bytes()
+
+
+def _lesson_faults(key: Key, course: Course) -> Iterator[str]:
+    for mistake in key.mistakes.values():
+        lesson = mistake["lesson"]
+        if lesson and lesson not in [e.name for e in course.syllabus if e.kind == "lesson"]:
+            yield f'"{lesson}" is not the name of a lesson in the syllabus'
 
 
 def _notebook_faults(path: Path, keys: dict[str, Key]) -> Iterator[str]:
@@ -104,6 +133,13 @@ def _notebook_faults(path: Path, keys: dict[str, Key]) -> Iterator[str]:
     for grade_id, cell in cells.items():
         if grade_id and grade_id not in keys and cell.source.startswith("check("):
             yield f'the test cell "{grade_id}" has no question of that name in questions.py'
+    for number, cell in enumerate(notebook.cells, 1):
+        tags = cell.metadata.get("tags", [])
+        if INSTRUCTOR_TAGS.isdisjoint(tags):
+            heading = re.match(r"\W*(rubric)\W*$", cell.source.partition("\n")[0], re.IGNORECASE)
+            meant = {word.lower().rstrip("s") for word in [*tags, heading[1] if heading else ""]}
+            for tag in meant & INSTRUCTOR_TAGS:
+                yield f"students would see cell {number}: give it the tag {tag}, spelt just so"
 
 
 def _settled(path: Path, text: str) -> bytes:

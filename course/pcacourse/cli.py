@@ -258,4 +258,5 @@ def demo_class(folder: Path, students: int, exercises: tuple[str, ...], course: 
     from pcacourse.grading.demo import demo_class
 
     names = ", ".join(demo_class(folder, course, students, exercises))
-    click.echo(f'Handed in: {names}\nNow run: pca-course grade "{folder}" --out class')
+    marks = folder.parent / "class"
+    click.echo(f'Handed in: {names}\nNow run: pca-course grade "{folder}" --out "{marks}"')

@@ -135,13 +135,17 @@ class Course:
     def student_files(self) -> list[Path]:
         """The lessons, the exercises and whatever lies beside them."""
         folders = [self.lessons, *(self.exercises / e.name for e in self.entries("exercise"))]
-        return [
-            path
-            for folder in folders
-            for path in sorted(folder.rglob("*"))
-            if path.is_file()
-            and not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
-        ]
+        return [path for folder in folders for path in files_in(folder)]
+
+
+def files_in(folder: Path) -> list[Path]:
+    """At any depth, without the hidden files and caches that programs leave."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
+    ]
 
 
 def installed_course() -> Course:

@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from pcacourse.building import build, stale_files
 from pcacourse.checking.cells import SOLUTIONS_VARIABLE
 from pcacourse.checking.keys import QuestionError
+from pcacourse.layout import SYLLABUS, CourseError
 
 ROOT = Path(__file__).parents[2]
 
@@ -20,7 +21,7 @@ from pcacourse.checking.vocabulary import Function, Mistake, Value
 
 from ..common import THIRD
 
-SLIP = Mistake("slip", "You slipped.")
+SLIP = Mistake("slip", "You slipped.", "01_projection")
 QUESTIONS = [
     Value("third", right=THIRD, mistakes={SLIP: 3}, hints=["Divide."]),
     Function(
@@ -51,6 +52,7 @@ def root(tmp_path):
     source.mkdir(parents=True)
     (root / "course").mkdir()
     shutil.copy(ROOT / "course" / "nbgrader_config.py", root / "course")
+    shutil.copy(ROOT / SYLLABUS, root / "course")
     (root / "solutions" / "common.py").write_text("THIRD = 1 / 3\n")
     (source / "questions.py").write_text(QUESTIONS)
     (source / "table.csv").write_text("x\n1\n")
@@ -86,7 +88,7 @@ def test_the_copy_has_blanks_and_rebuilds_byte_for_byte(root):
         path.unlink()
     assert {path: path.read_bytes() for path in build(root)} == first
     assert SOLUTIONS_VARIABLE not in os.environ
-    assert [path.name for path in (root / "course").iterdir()] == ["nbgrader_config.py"]
+    assert {p.name for p in (root / "course").iterdir()} == {"nbgrader_config.py", SYLLABUS.name}
 
 
 def test_last_digits_may_differ_but_an_answer_may_not(root):
@@ -117,7 +119,11 @@ def test_last_digits_may_differ_but_an_answer_may_not(root):
         ("questions.py", "2 * x", "(x, x)", "as a dict"),
         ("questions.py", "2 * x", '{"x": x}', "two or more parts"),
         ("questions.py", "QUESTIONS = [", "QUESTIONS = [[", "SyntaxError.*line 6"),
-        ("questions.py", "QUESTIONS =", "ASKED =", "QUESTIONS"),
+        ("questions.py", "QUESTIONS =", "ASKED =", "must set QUESTIONS"),
+        ("questions.py", "SLIP: 3", '"You slipped.": 3', 'question "third".*must be a Mistake'),
+        ("questions.py", "lambda x: 2 * x", "2", 'question "double".*must be functions'),
+        ("questions.py", "01_projection", "01", '"01" is not the name of a lesson'),
+        ("tiny.ipynb", '"explanation"', '"Explanations"', "cell 6: give it the tag explanation"),
         ("tiny.ipynb", "third_answer", "thirds", 'question "third" needs an answer cell'),
         ("tiny.ipynb", 'check(\\"third\\")', "pass", "must hold check"),
         ("tiny.ipynb", "raises-exception", "other", "needs the tag"),
@@ -132,3 +138,37 @@ def test_a_fault_names_its_file_and_changes_nothing(root, file, old, new, said):
     with pytest.raises(QuestionError, match=f"{file}.*{said}"):
         build(root)
     assert not list(root.rglob("visible.json"))
+
+
+def test_a_rubric_without_its_tag_is_not_released(root):
+    notebook = root / "solutions" / "tiny" / "tiny.ipynb"
+    edit(notebook, '"explanation"', "")
+    edit(notebook, "The secret.", r"**Rubric**\nOne point for a third.")
+    with pytest.raises(QuestionError, match="cell 6: give it the tag rubric"):
+        build(root)
+
+
+@pytest.mark.parametrize(
+    ("file", "said"),
+    [
+        ("exercises/tiny/tiny-Copy1.ipynb", "Nothing in solutions/ builds .*tiny-Copy1.ipynb"),
+        ("exercises/tiny/old/table.csv", "Nothing in solutions/ builds .*table.csv"),
+        ("exercises/removed/visible.json", "Nothing in solutions/ builds .*removed"),
+        ("solutions/tiny/questions.py~", "questions.py~ would be released"),
+        ("solutions/tiny/questions-Copy1.py", "Copy1.py would be released"),
+    ],
+)
+def test_a_file_that_students_should_not_get_is_named_and_kept(root, file, said):
+    (root / file).parent.mkdir(parents=True, exist_ok=True)
+    (root / file).write_text("Mine.")
+    for step in (stale_files, build):
+        with pytest.raises(CourseError, match=said):
+            step(root)
+    assert (root / file).read_text() == "Mine."
+
+
+def test_caches_and_hidden_files_are_not_surplus(root):
+    for file in ("__pycache__/a.pyc", "tiny/.ipynb_checkpoints/a.ipynb", "removed/.DS_Store"):
+        (root / "exercises" / file).parent.mkdir(parents=True)
+        (root / "exercises" / file).touch()
+    assert len(build(root)) == 4

@@ -319,8 +319,9 @@ def close(
     allowed = tolerance + 1e-7 * largest + 1e-9
     if largest > 0:
         fewest = max(0, figures - 1 - int(np.floor(np.log10(largest))))
+        finite = given[np.isfinite(given)]
         for decimals in range(fewest, fewest + 5):
-            if np.allclose(given, given.round(decimals), rtol=1e-12, atol=0, equal_nan=True):
+            if (abs(finite - finite.round(decimals)) <= 1e-12 * abs(finite)).all():
                 allowed += 0.5 * 10.0**-decimals
                 break
     return np.isclose(given, wanted, rtol=1e-5, atol=allowed, equal_nan=True)

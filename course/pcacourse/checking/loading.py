@@ -1,6 +1,7 @@
 """Running an exercise's questions.py, and working out each question's key."""
 
 import ast
+import copy
 import importlib
 import json
 import keyword
@@ -43,7 +44,9 @@ def load_keys(folder: Path) -> dict[str, Key]:
     if not path.is_file():
         raise QuestionError(f"{path} does not exist.")
     with _blaming(path):
-        questions = list(_import(path).QUESTIONS)
+        module = _import(path)
+        if not isinstance(questions := getattr(module, "QUESTIONS", None), list | tuple):
+            raise TypeError("this file must set QUESTIONS to a list of questions")
     keys: dict[str, Key] = {}
     for question in questions:
         with _blaming(path, getattr(question, "name", repr(question))):
@@ -113,8 +116,14 @@ def make_key(question: Question) -> Key:
         extra = {"options": sorted(map(plain, [*right, *by_option]))}
     elif isinstance(question, Value | Function):
         mistakes = list(question.mistakes)
+        if not all(isinstance(mistake, Mistake) for mistake in mistakes):
+            raise TypeError("each key of mistakes must be a Mistake(id, message, lesson)")
         extra = {"signs": question.signs, "tolerance": question.tolerance}
         if isinstance(question, Function):
+            if not all(
+                map(callable, [question.inputs, question.right, *question.mistakes.values()])
+            ):
+                raise TypeError("inputs, right and each wrong answer must be functions")
             cases = [_call(question, *inputs) for inputs in _inputs(question)]
         else:
             cases = [_case(question.right, question.mistakes, question.must)]
@@ -162,10 +171,11 @@ def _inputs(question: Function) -> Iterator[tuple[Any, bool]]:
 def _call(question: Function, inputs: Any, visible: bool) -> dict[str, Any]:
     # Everything is computed from the stored arguments, which are exactly what a student gets.
     arguments = _stored(list(inputs) if isinstance(inputs, tuple) else [inputs])
+    decoded = decode(arguments)
     case = _case(
-        question.right(*decode(arguments)),
-        {mistake: wrong(*decode(arguments)) for mistake, wrong in question.mistakes.items()},
-        question.must(*decode(arguments)) if question.must else (),
+        question.right(*copy.deepcopy(decoded)),
+        {mistake: wrong(*copy.deepcopy(decoded)) for mistake, wrong in question.mistakes.items()},
+        question.must(*copy.deepcopy(decoded)) if question.must else (),
     )
     if question.labelled:
         if not isinstance(decode(case["right"][0]), pd.Series | pd.DataFrame):

@@ -27,7 +27,9 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise CourseError('--scheduler needs Dask: install "pca-course[cluster]".') from error
+        raise CourseError(
+            '--scheduler needs Dask: in a clone of the course, run `pip install ".[cluster]"`.'
+        ) from error
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -7,6 +7,8 @@ import pytest
 from notebooks import STRICT
 
 plt.switch_backend("agg")
+# For the workers and kernels that the tests start. Side by side, BLAS's threads only fight.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(autouse=True)

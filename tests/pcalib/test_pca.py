@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.decomposition import PCA as ScikitPCA
+from threadpoolctl import threadpool_limits
 
 from made_up_tables import (
     assert_close,
@@ -70,14 +71,17 @@ def test_units_do_not_matter_when_scaled(table, center):
 
 @pytest.mark.parametrize("shape", [(5000, 7), (12, 5000)])
 @pytest.mark.parametrize("k", [3, None])
-def test_agrees_with_scikit_learn_when_worked_in_blocks(shape, k, monkeypatch):
+@pytest.mark.parametrize("threads", [1, 2])
+def test_agrees_with_scikit_learn_when_worked_in_blocks(shape, k, threads, monkeypatch):
     monkeypatch.setattr(blocks, "CELLS", 100)
     monkeypatch.setattr(blocks, "THINNEST", 16)
     table = planted(*shape) + 3
-    pca = fit(table, scale=False, n_components=k)
+    with threadpool_limits(threads):
+        pca = fit(table, scale=False, n_components=k)
+        scores = pca.scores
     other = ScikitPCA(len(pca.variances), svd_solver="full").fit(table)
     assert_close(pca.proportions, other.explained_variance_ratio_)
-    assert_close(pca.scores, other.transform(table))
+    assert_close(scores, other.transform(table))
 
 
 def test_a_tie_goes_to_the_first_variable():

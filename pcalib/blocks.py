@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -30,8 +31,13 @@ def map_blocks(work: Callable[[slice], Result], length: int, width: int) -> Iter
     if threads == 1:
         yield from map(work, pieces)
         return
-    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         yield from pool.map(work, pieces)
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """Keep BLAS's threads asleep. Once woken, they spin for a while and hold up ours."""
+    return _blas().limit(limits=1)
 
 
 @cache

@@ -5,10 +5,11 @@ components in the rounding of the largest, so the SVD takes over where they are 
 """
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import numpy as np
 
-from pcalib.blocks import blocks, map_blocks
+from pcalib.blocks import blocks, map_blocks, one_blas_thread
 from pcalib.inputs import Array
 from pcalib.moments import Scaling, cross_products, standardise, weigh
 
@@ -17,6 +18,8 @@ NARROWEST_RATIO = 1e-7
 # A component this small beside the first is rounding error, as repeated columns leave.
 EMPTY = 1e-22
 TIE = 1e-9
+# Matrices large enough to wake BLAS's threads, and too small to gain from them.
+MIDDLING = range(26, 256)
 
 
 def decompose(
@@ -76,7 +79,8 @@ def _wide(X: Array, count: int) -> tuple[Array, Array]:
 
 def eigen(S: Array) -> tuple[Array, Array]:
     """Give the eigenvalues and eigenvectors of covariance matrices, largest first."""
-    values, vectors = np.linalg.eigh(S)
+    with one_blas_thread() if S.shape[-1] in MIDDLING else nullcontext():
+        values, vectors = np.linalg.eigh(S)
     return np.maximum(values[..., ::-1], 0), np.ascontiguousarray(vectors[..., ::-1])
 
 

@@ -98,7 +98,10 @@ def effective_rows(n: int, weights: Array | None) -> float:
 
 
 def _mean(values: Array, weights: Array | None) -> Array:
-    return values.mean(axis=0) if weights is None else weights @ values / weights.sum()
+    if weights is not None:
+        return weights @ values / weights.sum()
+    n, p = values.shape
+    return sum(map_blocks(lambda rows: values[rows].sum(axis=0), n, p), np.zeros(p)) / n
 
 
 def _scaling(mean: Array, variances: Array, n: int, center: bool, scale: bool) -> Scaling:

@@ -39,6 +39,8 @@ def race(ours, theirs, seconds=1.5):
     turns = 0
     while turns < 2 or time.perf_counter() - start < seconds:
         for side, work in enumerate((ours, theirs)):
+            # BLAS's threads spin after long work, and would slow whichever side came next.
+            time.sleep(0.1 if min(best) > 0.03 else 0)
             before = time.perf_counter()
             work()
             best[side] = min(best[side], time.perf_counter() - before)

@@ -160,6 +160,12 @@ COLUMN_ORDER = Mistake(
     "be in the fitted table's order. Beware: pandas sorts the labels when two orders differ.",
     "03_scaling",
 )
+MEAN_NOT_RESTORED = Mistake(
+    "mean_not_restored",
+    "This is the centred table rebuilt. The components describe how rows differ from the average "
+    "row, so that row has to be put back.",
+    "02_svd",
+)
 SIGN_AS_ERROR = Mistake(
     "sign_taken_for_error",
     "A component is a line, and a line has two ends. Flip all its loadings and its scores flip "

@@ -92,12 +92,6 @@ ONE_FOR_EACH_ROW = Mistake(
     "Centred rows add up to nothing, so the last row holds no direction that the others lack.",
     "02_svd",
 )
-MEAN_NOT_RESTORED = Mistake(
-    "mean_not_restored",
-    "This is the centred table rebuilt. The components describe how rows differ from the average "
-    "row, so that row has to be put back.",
-    "02_svd",
-)
 LOOK_ALIKES = Mistake(
     "faults_confused",
     "You have found the program that does not centre, but the other two have changed places. "
@@ -482,7 +476,7 @@ QUESTIONS = [
         examples=[(table(np.random.default_rng(0), (4, 4)), 3)],
         right=rebuilt,
         mistakes={
-            MEAN_NOT_RESTORED: lambda table, k: centre(rebuilt(table, k)),
+            common.MEAN_NOT_RESTORED: lambda table, k: centre(rebuilt(table, k)),
             NO_CENTRING: lambda table, k: OneOf(
                 *(
                     table @ V[:, :k] @ V[:, :k].T + mean

@@ -165,6 +165,12 @@ def amounts(rng: np.random.Generator, rows: int = 0) -> pd.DataFrame:
     return pd.DataFrame(values, [f"food {i}" for i in range(1, n + 1)], NAMES[:p])
 
 
+def shadows(X: pd.DataFrame) -> pd.DataFrame:
+    """Each row's shadow on PC1 of a centred table."""
+    v = decompose(X)[1][:, 0]
+    return pd.DataFrame(np.outer(X @ v, v), X.index, X.columns)
+
+
 def largest_part(sizes: pd.DataFrame, m: int, ranked_by: Any = None) -> pd.Series:
     ranks = (sizes if ranked_by is None else ranked_by).rank(ascending=False, method="first")
     return sizes[ranks <= m].sum() / sizes.sum()
@@ -512,6 +518,37 @@ QUESTIONS = [
         hints=[
             "`pd.qcut(scores, 4)` labels each row with its quarter.",
             "`table.groupby` takes those labels, and the groups have a `.median()`.",
+        ],
+    ),
+    Function(
+        "remembered",
+        inputs=lambda rng: np.log1p(amounts(rng)),
+        right=lambda logs: shadows(standardise(logs)) * logs.std() + logs.mean(),
+        mistakes={
+            Mistake(
+                "scale_not_restored",
+                "The rebuilt values are still in standard deviations. The recipe divided each "
+                "column by its own, so the way back multiplies by it, before the means go on.",
+                "07_new_data",
+            ): lambda logs: OneOf(
+                *(
+                    shadows(standardise(logs, ddof)) + means
+                    for ddof in (1, 0)
+                    for means in (0, logs.mean())
+                )
+            ),
+            common.MEAN_NOT_RESTORED: lambda logs: shadows(standardise(logs)) * logs.std(),
+            Mistake(
+                "undone_in_the_same_order",
+                "The means were added before multiplying by the standard deviations, so they were "
+                "stretched too. To undo two steps, undo the last one first.",
+                "07_new_data",
+            ): lambda logs: (shadows(standardise(logs)) + logs.mean()) * logs.std(),
+            common.NO_SCALING: lambda logs: shadows(centre(logs)) + logs.mean(),
+        },
+        hints=[
+            "A row's shadow on PC1 is its score times the loadings. `np.outer` does every row.",
+            "The shadows are standardised values. Undo the standardising, last step first.",
         ],
     ),
     Function(

@@ -9,7 +9,8 @@ from nbclient import NotebookClient
 
 from pcacourse.checking.loading import load_keys
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+# The root comes first, or the folder tests/pcalib would hide the package.
+sys.path[:0] = [str(Path(__file__).parents[2]), str(Path(__file__).parents[1])]
 
 from notebooks import LESSONS, SOLUTIONS, is_live, is_quick_question, prose_words, read
 

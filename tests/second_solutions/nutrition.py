@@ -33,6 +33,13 @@ def quartile_profile(table, scores):
     return [np.median(quarter, axis=0) for quarter in np.array_split(ranked, 4)]
 
 
+def remembered(logs):
+    values = logs.to_numpy()
+    mean, sd = values.mean(axis=0), values.std(axis=0)
+    U, d, Vt = np.linalg.svd((values - mean) / sd, full_matrices=False)
+    return mean + sd * (U[:, :1] * d[0] @ Vt[:1])
+
+
 def agreement(a, b):
     return np.abs(spearmanr(a, b).statistic)
 

@@ -306,7 +306,7 @@ QUESTIONS = [
     Function(
         "biplot_parts",
         inputs=lambda rng: common.made_up_table(rng, NAMES, columns=(3, 3)),
-        examples=[table(np.random.default_rng(0))],
+        examples=[common.made_up_table(np.random.default_rng(0), NAMES, columns=(4, 4))],
         right=lambda table: biplot(centre(table)),
         signs={"points": "columns", "arrows": "columns"},
         mistakes={
@@ -327,7 +327,12 @@ QUESTIONS = [
             common.VT_FOR_V: lambda table: OneOf(
                 biplot(centre(table))
                 | {"arrows": biplot(table, decompose(centre(table))[1].T)["arrows"]},
-                *(biplot(centre(table), V.T) for V in every_sign(decompose(centre(table))[1])),
+                # Flipping every component at once gives the same biplot, so half the ways will do.
+                *(
+                    biplot(centre(table), V.T)
+                    for V in every_sign(decompose(centre(table))[1])
+                    if V[0, 0] > 0
+                ),
             ),
         },
         hints=[

@@ -153,7 +153,7 @@ def _compare_part(answer: Any, expected: Any, signs: str | None, tolerance: floa
     try:
         return _compare_arrays(answer, expected, signs, tolerance)
     except Differs:
-        if np.ndim(expected) == getattr(answer, "ndim", 0) == 2:
+        if np.ndim(expected) == 2 and getattr(answer, "shape", ())[::-1] == np.shape(expected):
             try:
                 _compare_arrays(answer.T, expected, signs, tolerance)
             except Differs:

@@ -224,8 +224,7 @@ def _shows(key: Key, case: Case, answer: Any, mistake_id: str) -> bool:
 
 def _in_proportion(key: Key, case: Case, wrong: Any) -> Key:
     """A simulated percentage scatters a hundred times as far as the proportion does."""
-    right = decode(case["right"][0])
-    if not key.tolerance or isinstance(right, dict):
+    if not key.tolerance or isinstance(right := decode(case["right"][0]), dict):
         return key
     ratio = np.max(np.abs(decode(wrong))) / np.max(np.abs(right))
     return replace(key, tolerance=key.tolerance * ratio) if 1 < ratio < np.inf else key

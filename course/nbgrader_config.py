@@ -39,3 +39,4 @@ os.environ[SOLUTIONS_VARIABLE] = str(course.parent / "solutions")
 steps = list(GenerateAssignment.preprocessors.default())
 steps.insert(steps.index(ClearSolutions) + 1, StudentCopy)
 c.GenerateAssignment.preprocessors = steps
+c.ClearSolutions.text_stub = "YOUR ANSWER HERE. Double-click this line to replace it."

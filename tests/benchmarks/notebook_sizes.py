@@ -9,8 +9,9 @@ from nbclient import NotebookClient
 
 from pcacourse.checking.loading import load_keys
 
-# The root comes first, or the folder tests/pcalib would hide the package.
-sys.path[:0] = [str(Path(__file__).parents[2]), str(Path(__file__).parents[1])]
+# The root ends up first, or the folder tests/pcalib would hide the package.
+sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from notebooks import LESSONS, SOLUTIONS, is_live, is_quick_question, prose_words, read
 

@@ -356,6 +356,21 @@ def old_and_new(rng: np.random.Generator, k: int, scale: bool) -> tuple[Any, ...
             return measured.iloc[old], species.iloc[old], measured.iloc[new], k, scale
 
 
+def by_card(made_from: pd.DataFrame, rows: pd.DataFrame) -> list[str]:
+    """Cutting PC1 halfway between the means gives each bird to the nearest mean."""
+    return nearest(made_from[MEASURES], made_from["species"], rows[MEASURES], 1, True)
+
+
+def train_and_test(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """So few birds to learn from that any help from the held-out ones changes the card."""
+    while True:
+        train = birds.groupby("species").sample(3, random_state=rng)
+        test = birds.drop(train.index).groupby("species").sample(9, random_state=rng)
+        sources = (train, test, pd.concat([train, test]))
+        if len({tuple(by_card(source, test)) for source in sources}) == len(sources):
+            return train, test
+
+
 def flock_and_errors(rng: np.random.Generator) -> tuple[Any, ...]:
     columns = MEASURES[rng.integers(2) :: 2]
     errors = pd.Series([rng.uniform(0.2, 0.4), rng.uniform(3, 9)], columns).round(1)
@@ -595,6 +610,28 @@ QUESTIONS = [
             "That count is a position in `order`. `np.searchsorted(cuts, scores)` gives them all.",
         ],
     ),
+    Function(
+        "card_guesses",
+        inputs=train_and_test,
+        right=lambda train, test: pd.Series(by_card(train, test), test.index),
+        mistakes={
+            common.LEAKAGE.saying(
+                "The held-out birds helped to make the card that names them. The formula and the "
+                "cut points must both come from `train` alone."
+            ): lambda train, test: OneOf(
+                by_card(test, test), by_card(pd.concat([train, test]), test)
+            ),
+            common.TRAINING_ROWS.saying(
+                "These are the card's answers for the birds that made it. It has to be tried on "
+                "the birds in `test`."
+            ): lambda train, test: by_card(train, train),
+        },
+        hints=[
+            "You have written every step: `pc1_formula`, `cut_points` and `classify`.",
+            "Any table of birds is scored by `table[MEASURES] @ weights + constant`. Only the last "
+            "step should mention `test`.",
+        ],
+    ),
     Value(
         "accuracy",
         right=typical_accuracy,
@@ -611,10 +648,9 @@ QUESTIONS = [
             ),
         ],
         mistakes={OUT_OF_RANGE: 100 * typical_accuracy, ERROR_RATE: 1 - typical_accuracy},
-        remark="That is within the range that random draws of held-out birds give. A leak would be "
-        "too, so read your cell again: did the cuts come from `train`, and the hits from `test`?",
+        remark="That is within the range that random draws of held-out birds give.",
         hints=[
-            "Any table of birds is scored by `table[MEASURES] @ weights + constant`.",
+            "`card_guesses(train, test)` has the card's answer for each held-out bird.",
             'Comparing the guesses with `test["species"]` gives `True` and `False`. Their mean is '
             "the proportion that are right.",
         ],

@@ -188,6 +188,7 @@ def test_a_notebook_reads_well_before_it_is_run(path):
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             assert output.get("name") != "stderr"
+            assert output.output_type != "error", cell.id
             assert not any("jupyter.widget" in kind for kind in output.get("data", {}))
         for output in pictures(cell):
             assert output.metadata["image/png"]["alt"] == cell.metadata.get("alt"), cell.id

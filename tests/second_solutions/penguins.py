@@ -36,6 +36,11 @@ def classify(scores, order, cuts):
     return pd.cut(scores, [-np.inf, *cuts, np.inf], labels=list(order))
 
 
+def card_guesses(train, test):
+    old, new = (part.drop(columns="species") for part in (train, test))
+    return nearest_species(old, train["species"], new, 1, True)
+
+
 def nearest_species(old, species, new, k, scale):
     old, new, species = old.to_numpy(), new.to_numpy(), np.array(species)
     spread = old.std(axis=0) if scale else 1

@@ -4,7 +4,7 @@ from unittest import mock
 import matplotlib.pyplot as plt
 import pytest
 
-from notebooks import STRICT
+from tools.refresh import STRICT
 
 plt.switch_backend("agg")
 # For the workers and kernels that the tests start. Side by side, BLAS's threads only fight.

@@ -1,23 +1,23 @@
 """Principal component analysis: tables in, labelled tables out."""
 
-from pcalib.course_tables import load
+from pcalib.files.course_tables import load
+from pcalib.files.reading import read_table
+from pcalib.files.writing import write_table
 from pcalib.filling import fill_missing
-from pcalib.hidden_cells import cross_validation_errors
-from pcalib.importance import relative_importance
-from pcalib.outliers import outlier_distances
-from pcalib.parallel import parallel_analysis
+from pcalib.interpretation import contributions, cos2, varimax, varimax_criterion
+from pcalib.outliers import outlier_distances, robust_fit
 from pcalib.pca import PCA, fit
-from pcalib.perturbation import add_noise, stability
-from pcalib.quality import contributions, cos2
-from pcalib.reading import read_table
 from pcalib.regression import pcr
 from pcalib.resampling import bootstrap
-from pcalib.robust import robust_fit
-from pcalib.rotation import varimax, varimax_criterion
-from pcalib.rules import RULES, components_to_keep, rule_thresholds
-from pcalib.selection import r_squared, rankings, stepwise, stepwise_criteria
-from pcalib.spreadsheet import write_table
-from pcalib.validation import carry_over
+from pcalib.rules import (
+    RULES,
+    components_to_keep,
+    cross_validation_errors,
+    parallel_analysis,
+    rule_thresholds,
+)
+from pcalib.selection import r_squared, rankings, relative_importance, stepwise, stepwise_criteria
+from pcalib.trust import add_noise, carry_over, stability
 
 __all__ = [
     "PCA",

@@ -5,10 +5,10 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from pcalib import inputs
-from pcalib.decomposition import compress, eigen
-from pcalib.inputs import Array, Table
-from pcalib.moments import standardise
+from pcalib._numerics import inputs
+from pcalib._numerics.decomposition import compress, eigen
+from pcalib._numerics.inputs import Array, Table
+from pcalib._numerics.moments import standardise
 from pcalib.progress import progress
 
 MOST_ROUNDS = 1000

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pcalib import inputs
-from pcalib.decomposition import EMPTY, decompose, project
-from pcalib.display import as_html, as_text
-from pcalib.inputs import Array, Table
-from pcalib.moments import correlate, divisor
+from pcalib._display import as_html, as_text
+from pcalib._numerics import inputs
+from pcalib._numerics.decomposition import EMPTY, decompose, project
+from pcalib._numerics.inputs import Array, Table
+from pcalib._numerics.moments import correlate, divisor
 
 
 def fit(

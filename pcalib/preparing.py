@@ -7,9 +7,9 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 
-from pcalib import inputs
+from pcalib._numerics import inputs
+from pcalib._numerics.inputs import as_list, listed
 from pcalib.filling import fill_missing
-from pcalib.inputs import as_list, listed
 
 FEWEST_ROWS = 5
 MOST_RECORDED = 50

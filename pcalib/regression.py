@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pcalib import inputs
-from pcalib.decomposition import EMPTY
-from pcalib.folds import refits
-from pcalib.inputs import Array, Table
+from pcalib._numerics import inputs
+from pcalib._numerics.decomposition import EMPTY
+from pcalib._numerics.folds import refits
+from pcalib._numerics.inputs import Array, Table
 from pcalib.pca import PCA, fit
 
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from pcalib.intervals import Bootstrap
+from pcalib.files.writing import write_table
 from pcalib.outliers import outlier_distances
 from pcalib.pca import PCA
-from pcalib.spreadsheet import write_table
+from pcalib.resampling import Bootstrap
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,12 +1,13 @@
-"""Seven rules for how many components to keep."""
+"""How many components to keep: rules of thumb, a test against noise, and hidden cells."""
 
 import numpy as np
 import pandas as pd
 
-from pcalib.hidden_cells import cross_validation_errors
-from pcalib.inputs import check_choice, check_share
-from pcalib.parallel import parallel_analysis
+from pcalib._numerics.folds import refits
+from pcalib._numerics.inputs import Array, check_choice, check_count, check_share
+from pcalib._numerics.moments import divisor, effective_rows, standardise
 from pcalib.pca import PCA, check_fitted
+from pcalib.progress import progress
 
 THRESHOLD_RULES = ("kaiser", "jolliffe", "broken_stick", "parallel")
 RULES = (
@@ -20,6 +21,7 @@ RULES = (
 )
 # Rounding must not decide a tie, such as a variance of exactly 1 under Kaiser's rule.
 SLACK = 1e-12
+CELLS_AT_ONCE = 2**18
 
 
 def components_to_keep(pca: PCA, rule: str, *, threshold: float = 0.8, seed: int | None = 0) -> int:
@@ -80,3 +82,80 @@ def rule_thresholds(pca: PCA, rule: str, *, seed: int | None = 0) -> pd.Series:
     else:
         thresholds = total / pca.table.shape[1] * (1 if rule == "kaiser" else 0.7)
     return pd.Series(thresholds, pca.all_variances.index, name=rule)
+
+
+def parallel_analysis(pca: PCA, simulations: int = 200, seed: int | None = 0) -> pd.DataFrame:
+    """Give the component variances of many tables of independent normal columns, one to a row.
+
+    Each has the fitted table's size, means and standard deviations, and is analysed as it was.
+
+    >>> from pcalib import fit, load
+    >>> noise = parallel_analysis(fit(load("food_groups"), scale=True))
+    >>> noise.shape, round(float(noise["PC1"].mean()), 1)
+    ((200, 8), 2.0)
+    """
+    check_count("simulations", simulations, 1, 1_000_000)
+    rng = np.random.default_rng(seed)
+    (n, p), weights = pca.table.shape, pca.row_weights
+    _, columns = standardise(pca.table.to_numpy(), scale=False, weights=weights, ddof=pca.ddof)
+    sd = columns.sd / pca.scale.to_numpy()
+    # What centring would have removed acts as one more row.
+    offset = columns.center / pca.scale.to_numpy() * np.sqrt(n / divisor(n, weights, pca.ddof))
+    freedom = max(round(effective_rows(n, weights)) - 1, 1)
+
+    variances = np.zeros((simulations, len(pca.all_variances)))
+    step = max(CELLS_AT_ONCE // (min(freedom, p) * p), 1)
+    for start in progress(range(0, simulations, step), "Simulating"):
+        T = _compressed_noise(rng, min(step, simulations - start), freedom, p)
+        T *= (sd / np.sqrt(np.einsum("sij,sij->sj", T, T)))[:, None]
+        if not pca.centred:
+            T = np.concatenate([T, np.broadcast_to(offset, (len(T), 1, p))], axis=1)
+        found = np.linalg.eigvalsh(T @ T.mT if T.shape[1] <= p else T.mT @ T)[:, ::-1]
+        variances[start : start + step, : found.shape[1]] = np.maximum(found, 0)
+    return pd.DataFrame(variances, columns=pca.all_variances.index).rename_axis("simulation")
+
+
+def _compressed_noise(rng: np.random.Generator, count: int, rows: int, p: int) -> Array:
+    """Draw the QR triangles of normal tables directly (Bartlett, 1933), whatever their length."""
+    height = min(rows, p)
+    T = rng.standard_normal((count, height, p))
+    T[:, :, :height] *= np.tri(height).T
+    diagonal = np.arange(height)
+    T[:, diagonal, diagonal] = np.sqrt(rng.chisquare(rows - diagonal, (count, height)))
+    return T
+
+
+def cross_validation_errors(pca: PCA, folds: int = 10, seed: int | None = 0) -> pd.Series:
+    """Give the mean squared error, in the units of X, of predicting hidden cells from k components.
+
+    Whole rows are held out, and the analysis is repeated without them. Then each of their cells is
+    hidden in turn and predicted from the rest of its row (Bro and others, 2008). Merely rebuilding
+    the held-out rows would not do: that error falls with every component, signal or noise.
+
+    >>> from pcalib import fit, load
+    >>> errors = cross_validation_errors(fit(load("food_groups"), scale=True))
+    >>> bool(errors[1] < errors[0] < errors[7])
+    True
+    """
+    values, weights = pca.table.to_numpy(), pca.row_weights
+    totals = []
+    for fold in refits(pca, folds, seed):
+        X = (values[fold.held_out] - fold.center) / fold.scale
+        if weights is not None:
+            X *= np.sqrt(weights[fold.held_out])[:, None]
+        # With all p components, the other p − 1 cells of a row could not fix its scores.
+        totals.append(_squared_errors(X, fold.V[:, : values.shape[1] - 1]))
+    errors = np.sum(totals, axis=0) / values.size
+    return pd.Series(errors, name="mean squared error").rename_axis("k")
+
+
+def _squared_errors(X: Array, V: Array) -> Array:
+    """Give the total squared error with 0, 1, 2, … of V's columns."""
+    Z = X @ V
+    G, whole = Z.T @ Z, (X**2).sum(axis=0)
+    # Column j's squared residual is |x_j − Σ z_a v_ja|². Expanded, each a adds these terms.
+    terms = V * (V @ (np.triu(G) + np.triu(G, 1)) - 2 * X.T @ Z)
+    residuals = np.maximum(whole[:, None] + terms.cumsum(axis=1), 1e-15 * whole[:, None])
+    # Hiding a cell divides its residual by 1 − leverage, as leaving a row out does in regression.
+    free = np.maximum(1 - (V**2).cumsum(axis=1), 1e-12)
+    return np.append(whole.sum(), (residuals / free**2).sum(axis=0))

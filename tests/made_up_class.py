@@ -9,15 +9,15 @@ import nbformat
 from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from pcacourse.building import build
-from pcacourse.checking.reading import read_notebook
+from pcacourse.authoring.building import build
 from pcacourse.cli import main
-from pcacourse.contents import KERNEL
-from pcacourse.grading.classroom import Classroom
+from pcacourse.course import Course, installed_course
+from pcacourse.files import write_whole
 from pcacourse.grading.demo import filled_in, model_answers
-from pcacourse.grading.gradebook import open_gradebook, read_marks
-from pcacourse.layout import Course, installed_course
-from pcacourse.workspace import write_whole
+from pcacourse.grading.store.classroom import Classroom
+from pcacourse.grading.store.gradebook import open_gradebook, read_marks
+from pcacourse.learner.contents import KERNEL
+from pcacourse.notebooks.parsing import read_notebook
 from small_course import graded
 
 SYLLABUS = """

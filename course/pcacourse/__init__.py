@@ -8,7 +8,7 @@ from pcacourse.checking.cells import check, hint
 __all__ = ["check", "hint", "progress", "solution"]
 
 # These read notebooks, so they are imported only when a cell asks for them.
-_ON_REQUEST = {"progress": "pcacourse.progress_table", "solution": "pcacourse.worked"}
+_ON_REQUEST = {"progress": "pcacourse.learner.progress", "solution": "pcacourse.learner.worked"}
 
 
 def __getattr__(name: str) -> Any:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pcacourse.checking.keys import QuestionError
-from pcacourse.layout import (
+from pcacourse.course import (
     CELL_SECONDS,
     COURSE_VARIABLE,
     SYLLABUS,
@@ -20,8 +20,8 @@ from pcacourse.layout import (
 )
 
 if TYPE_CHECKING:
-    from pcacourse.checking.running import Marks
-    from pcacourse.progress_table import Progress
+    from pcacourse.learner.own_marks import Marks
+    from pcacourse.learner.progress import Progress
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -87,9 +87,9 @@ def start(folder: Path | None, no_browser: bool, port: int | None, course: Cours
     Your notebooks are kept in FOLDER, by default pca-notebooks in your home folder.
     Nothing that you have changed there is ever overwritten.
     """
-    from pcacourse.contents import CONTENTS
+    from pcacourse.learner.contents import CONTENTS
+    from pcacourse.learner.folder import fill, find_workspace
     from pcacourse.server import serve
-    from pcacourse.workspace import fill, find_workspace
 
     folder = (folder or find_workspace()).resolve()
     changes = fill(folder, course)
@@ -111,12 +111,12 @@ def check(notebook: Path | None, as_json: bool, timeout: float, course: Course) 
     """
     result: Marks | Progress
     if notebook is None or notebook.is_dir():
-        from pcacourse.progress_table import measure
-        from pcacourse.workspace import find_workspace
+        from pcacourse.learner.folder import find_workspace
+        from pcacourse.learner.progress import measure
 
         result = measure(notebook or find_workspace(), course, timeout)
     else:
-        from pcacourse.checking.running import mark_file
+        from pcacourse.learner.own_marks import mark_file
 
         result = mark_file(notebook, course, timeout)
     click.echo(json.dumps(result.to_json(), indent=2) if as_json else str(result))
@@ -128,7 +128,7 @@ def check(notebook: Path | None, as_json: bool, timeout: float, course: Course) 
 @course_option
 def solution(exercise: str, question: str | None, course: Course) -> None:
     """Show a question's worked solution or model answer."""
-    from pcacourse.worked import worked_solution
+    from pcacourse.learner.worked import worked_solution
 
     click.echo(worked_solution(course, exercise, question))
 
@@ -142,7 +142,7 @@ def build(exercises: tuple[str, ...], only_check: bool, course: Course) -> None:
 
     Name some EXERCISES to build only those.
     """
-    from pcacourse import building
+    from pcacourse.authoring import building
 
     names = exercises or building.exercise_names(course.root)
     if not names:
@@ -171,7 +171,7 @@ def build(exercises: tuple[str, ...], only_check: bool, course: Course) -> None:
 @course_option
 def handout(folder: Path, exercises: tuple[str, ...], course: Course) -> None:
     """Write the course for a class, without its solutions."""
-    from pcacourse.handout import make_handout
+    from pcacourse.authoring.handout import make_handout
 
     make_handout(course, folder, exercises)
     click.echo(f"The handout is in {folder}. There, students run: uv run pca-course start")
@@ -182,7 +182,7 @@ def handout(folder: Path, exercises: tuple[str, ...], course: Course) -> None:
 @course_option
 def site(folder: Path, course: Course) -> None:
     """Write the course as a static site that reads offline."""
-    from pcacourse.site import build_site
+    from pcacourse.authoring.site import build_site
 
     build_site(course, folder)
     click.echo(f"The site begins at {folder / 'index.html'}")
@@ -232,7 +232,7 @@ def review(folder: Path, no_browser: bool, port: int | None) -> None:
     grades.csv, the feedback pages and any grade sheet follow the marks as you give them.
     """
     require_posix()
-    from pcacourse.grading.review import review
+    from pcacourse.grading.review.formgrader import review
 
     click.echo(review(folder, port=port, browser=not no_browser))
 

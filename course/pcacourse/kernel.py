@@ -14,7 +14,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 from traitlets import default
 
-from pcacourse.layout import CourseError
+from pcacourse.course import CourseError
 
 START_SECONDS = 120
 

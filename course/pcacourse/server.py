@@ -10,7 +10,7 @@ from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebso
 from jupyter_server.utils import url_path_join
 from tornado.netutil import bind_sockets
 
-from pcacourse.layout import STATE, CourseError
+from pcacourse.course import STATE, CourseError
 
 LOOPBACK = "127.0.0.1"
 # No pop-ups, and no plugin that would call the internet or a server extension that is not loaded.

@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from pcalib.inputs import Array, check_choice
+from pcalib._numerics.inputs import Array, check_choice
 from pcalib.pca import PCA
 from pcalib.plots.style import GREY
 

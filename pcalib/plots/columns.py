@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from pcalib.inputs import Table, split_table
+from pcalib._numerics.inputs import Table, split_table
 from pcalib.plots.canvas import MOST_NAMES, axes_for, plain, spaced_positions
 from pcalib.plots.points import Colour, classes, colour_values, draw_dots, is_measured
 from pcalib.plots.style import BLUE, GREY, INK, PAPER, RED

@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from pcalib import PCA, outlier_distances
-from pcalib.inputs import Table
-from pcalib.moments import ratio
+from pcalib._numerics.inputs import Table
+from pcalib._numerics.moments import ratio
 from pcalib.plots.canvas import axes_for, percent, whole
 from pcalib.plots.names import Names, chosen_rows, write_names
 from pcalib.plots.points import Colour, colour_values, draw_dots, key_width

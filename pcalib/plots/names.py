@@ -9,8 +9,8 @@ import textalloc
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
-from pcalib.inputs import Array, listed, one_per_row
-from pcalib.moments import ratio
+from pcalib._numerics.inputs import Array, listed, one_per_row
+from pcalib._numerics.moments import ratio
 from pcalib.plots.canvas import MOST_NAMES, plain
 from pcalib.plots.style import INK, PAPER
 

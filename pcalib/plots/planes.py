@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from pcalib.inputs import Array, Table, check_choice
+from pcalib._numerics.inputs import Array, Table, check_choice
 from pcalib.pca import PCA
 from pcalib.plots.canvas import MOST_NAMES, axes_for, frame_plane
 from pcalib.plots.names import Names, chosen_rows, name_arrows, write_names

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike, NDArray
 
-from pcalib.inputs import Array, check_choice, one_per_row
+from pcalib._numerics.inputs import Array, check_choice, one_per_row
 from pcalib.plots.canvas import LEGEND, plain
 from pcalib.plots.style import BLUE, GREY, INK, MARKERS, PALETTE
 

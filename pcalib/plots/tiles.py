@@ -8,7 +8,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from pcalib import PCA, stepwise
-from pcalib.inputs import check_choice, check_count
+from pcalib._numerics.inputs import check_choice, check_count
 from pcalib.plots.canvas import LEGEND, axes_for, percent, plain, whole
 from pcalib.plots.points import CLASS_COLOURS
 from pcalib.plots.style import GREY, INK, PAPER

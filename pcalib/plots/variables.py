@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pcalib.inputs import check_choice
+from pcalib._numerics.inputs import check_choice
 from pcalib.pca import PCA
 from pcalib.plots.canvas import (
     LEGEND,

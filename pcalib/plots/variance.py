@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pcalib.inputs import check_count
+from pcalib._numerics.inputs import check_count
 from pcalib.pca import PCA
 from pcalib.plots.canvas import LEGEND, axes_for, whole
 from pcalib.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, SKY

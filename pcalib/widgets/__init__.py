@@ -1,6 +1,6 @@
 """Live figures and quick questions for notebooks.
 
-`live` holds the machinery; each other module holds the figures of one subject.
+`engine` holds the machinery; each other module holds the figures of one subject.
 """
 
 from pcalib.widgets.quiz import quick_question

@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from pcalib.interpretation import cos2
 from pcalib.pca import PCA
 from pcalib.plots.canvas import with_share
 from pcalib.plots.planes import arrow_stretch, biplot
 from pcalib.plots.style import BLUE, GREEN, GREY, ORANGE, RED
-from pcalib.quality import cos2
-from pcalib.widgets.controls import Choice, Drag, Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import (
+from pcalib.widgets.engine.controls import Choice, Drag, Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import (
     arrows,
     cross_hairs,
     direction,

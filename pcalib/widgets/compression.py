@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 
 from pcalib.pca import PCA
 from pcalib.plots.style import BLUE, GREY, INK, ORANGE
-from pcalib.widgets.controls import Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import Array, dots, readout, segments, stroke, tiles
+from pcalib.widgets.engine.controls import Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import Array, dots, readout, segments, stroke, tiles
 
 SHOWN = 6
 

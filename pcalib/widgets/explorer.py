@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from pcalib.pca import PCA
 from pcalib.plots.canvas import percent, plain
 from pcalib.plots.style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PINK
-from pcalib.widgets.controls import Choice, Handles
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import Array, bars, cross_hairs, dots, signed, stroke
+from pcalib.widgets.engine.controls import Choice, Handles
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import Array, bars, cross_hairs, dots, signed, stroke
 
 MOST_COMPONENTS = 5
 MOST_ROWS = 2000

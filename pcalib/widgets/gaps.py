@@ -8,9 +8,9 @@ from matplotlib.artist import Artist
 
 from pcalib.filling import fill_missing
 from pcalib.plots.style import BLUE, GREY, ORANGE
-from pcalib.widgets.controls import Choice, Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import dots, readout, stroke
+from pcalib.widgets.engine.controls import Choice, Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import dots, readout, stroke
 
 PERCENTS = range(0, 55, 5)
 METHODS = ("drop the rows", "fill with means", "fill from components")

@@ -4,11 +4,19 @@ import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 
-from pcalib.decomposition import eigen
+from pcalib._numerics.decomposition import eigen
 from pcalib.plots.style import BLUE, GREEN, INK, MARKERS, ORANGE, PINK, RED
-from pcalib.widgets.controls import Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import Array, class_dots, direction, dots, readout, segments, stroke
+from pcalib.widgets.engine.controls import Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import (
+    Array,
+    class_dots,
+    direction,
+    dots,
+    readout,
+    segments,
+    stroke,
+)
 
 
 @styled

@@ -6,9 +6,9 @@ from matplotlib.artist import Artist
 
 from pcalib.pca import fit
 from pcalib.plots.style import GREY, ORANGE
-from pcalib.widgets.controls import Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import dots, readout, tiles
+from pcalib.widgets.engine.controls import Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import dots, readout, tiles
 
 
 @styled

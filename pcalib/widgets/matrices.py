@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from pcalib.pca import fit
 from pcalib.plots.style import BLUE, GREY, ORANGE
-from pcalib.widgets.controls import Drag, Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import (
+from pcalib.widgets.engine.controls import Drag, Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import (
     arrows,
     cross_hairs,
     degrees_of,

@@ -10,9 +10,9 @@ from matplotlib.ticker import MaxNLocator
 from pcalib.pca import PCA
 from pcalib.plots.canvas import with_share
 from pcalib.plots.style import GREY, INK, RED
-from pcalib.widgets.controls import Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import (
+from pcalib.widgets.engine.controls import Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import (
     Array,
     bars,
     class_dots,

@@ -6,12 +6,20 @@ import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 
-from pcalib.decomposition import decompose
+from pcalib._numerics.decomposition import decompose
+from pcalib.outliers import rows_to_keep
 from pcalib.plots.style import BLUE, GREY, INK, RED
-from pcalib.robust import rows_to_keep
-from pcalib.widgets.controls import Handles
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import Array, degrees_of, dots, frame_points, readout, segments, stroke
+from pcalib.widgets.engine.controls import Handles
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import (
+    Array,
+    degrees_of,
+    dots,
+    frame_points,
+    readout,
+    segments,
+    stroke,
+)
 
 
 @styled

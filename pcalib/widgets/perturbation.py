@@ -15,12 +15,12 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from pcalib.pca import PCA, fit
-from pcalib.perturbation import add_noise
 from pcalib.plots.canvas import name_rows_downwards
 from pcalib.plots.style import BLUE, GREY, INK
-from pcalib.widgets.controls import Slider, Switch
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import Array, bars, dots, readout, stroke
+from pcalib.trust import add_noise
+from pcalib.widgets.engine.controls import Slider, Switch
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import Array, bars, dots, readout, stroke
 
 MOST_DOTS = 1000
 

@@ -8,9 +8,9 @@ from matplotlib.artist import Artist
 
 from pcalib.plots.style import BLUE, GREY, ORANGE
 from pcalib.regression import pcr
-from pcalib.widgets.controls import Choice, Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import Array, dots, readout, segments, stroke
+from pcalib.widgets.engine.controls import Choice, Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import Array, dots, readout, segments, stroke
 
 ROWS_DRAWN = 500
 

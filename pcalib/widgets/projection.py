@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 
 from pcalib.pca import fit
 from pcalib.plots.style import BLUE, GREY, INK, ORANGE, RED
-from pcalib.widgets.controls import Choice, Drag, Handles, Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import (
+from pcalib.widgets.engine.controls import Choice, Drag, Handles, Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import (
     Array,
     arrows,
     bars,

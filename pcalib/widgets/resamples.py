@@ -4,15 +4,14 @@ import numpy as np
 from matplotlib.artist import Artist
 from numpy.typing import ArrayLike, NDArray
 
-from pcalib.intervals import Bootstrap
-from pcalib.matching import match
+from pcalib._numerics.pairing import match
 from pcalib.pca import fit
 from pcalib.plots.canvas import name_rows_downwards
 from pcalib.plots.style import BLUE, GREEN, GREY, INK, ORANGE
-from pcalib.resampling import bootstrap
-from pcalib.widgets.controls import Choice, Slider, Switch
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import (
+from pcalib.resampling import Bootstrap, bootstrap
+from pcalib.widgets.engine.controls import Choice, Slider, Switch
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import (
     Array,
     bars,
     degrees_between,

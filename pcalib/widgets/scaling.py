@@ -8,9 +8,9 @@ from matplotlib.artist import Artist
 
 from pcalib.pca import fit
 from pcalib.plots.style import BLUE, GREY, INK, ORANGE
-from pcalib.widgets.controls import Handles, Slider, Switch
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import (
+from pcalib.widgets.engine.controls import Handles, Slider, Switch
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import (
     Array,
     bars,
     class_dots,

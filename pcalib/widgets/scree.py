@@ -12,9 +12,9 @@ from pcalib.pca import PCA, fit
 from pcalib.plots.style import BLUE, GREY
 from pcalib.plots.variance import RULE_LOOKS
 from pcalib.rules import THRESHOLD_RULES, components_to_keep, rule_thresholds
-from pcalib.widgets.controls import Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import Array, dots, stroke
+from pcalib.widgets.engine.controls import Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import Array, dots, stroke
 
 SHOWN_RULES = ("proportion", "elbow", *THRESHOLD_RULES)
 CutOffs = dict[str, Array]

@@ -3,14 +3,14 @@
 import numpy as np
 from matplotlib.artist import Artist
 
+from pcalib.interpretation import varimax_criterion
 from pcalib.pca import PCA
 from pcalib.plots.canvas import name_rows_downwards
 from pcalib.plots.planes import correlation_circle
 from pcalib.plots.style import BLUE, GREEN
-from pcalib.rotation import varimax_criterion
-from pcalib.widgets.controls import Drag, Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import bars, degrees_of, readout, rotation, segments, stroke
+from pcalib.widgets.engine.controls import Drag, Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import bars, degrees_of, readout, rotation, segments, stroke
 
 
 @styled

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.artist import Artist
 
 from pcalib.plots.style import BLUE, GREY
-from pcalib.widgets.controls import Choice, Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import bars, dots, readout, segments, signed, stroke
+from pcalib.widgets.engine.controls import Choice, Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import bars, dots, readout, segments, signed, stroke
 
 BINS = 36
 MOST_DOTS = 300

@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from pcalib._numerics.sweeping import enter_variables, unit_columns
 from pcalib.pca import PCA
 from pcalib.plots.canvas import name_rows_downwards
 from pcalib.plots.style import BLUE, GREY, INK, ORANGE
 from pcalib.selection import stepwise
-from pcalib.sweeping import enter_variables, unit_columns
-from pcalib.widgets.controls import Choice, Slider, Ticks
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import Array, bars, dots, readout, stroke
+from pcalib.widgets.engine.controls import Choice, Slider, Ticks
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import Array, bars, dots, readout, stroke
 
 ROWS_DRAWN = 700
 

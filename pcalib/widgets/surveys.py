@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 
+from pcalib._numerics.reweighting import Reweighter
 from pcalib.pca import fit
 from pcalib.plots.canvas import name_rows_downwards
 from pcalib.plots.style import BLUE, GREY, INK, ORANGE
-from pcalib.reweighting import Reweighter
-from pcalib.widgets.controls import Slider, Switch
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import degrees_between, dots, readout
+from pcalib.widgets.engine.controls import Slider, Switch
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import degrees_between, dots, readout
 
 STEP = 50
 SURVEYS = 40

@@ -12,7 +12,7 @@ import pandas as pd
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from pcalib.reading import SHEET_ENDINGS, TEXT_ENDINGS
+from pcalib.files.reading import SHEET_ENDINGS, TEXT_ENDINGS
 
 # Jupyter's server takes no message over 10 MiB.
 MOST_BYTES = 10_000_000

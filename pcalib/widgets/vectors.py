@@ -6,9 +6,9 @@ from matplotlib.artist import Artist
 from matplotlib.collections import PolyCollection
 
 from pcalib.plots.style import BLUE, GREY, INK, ORANGE
-from pcalib.widgets.controls import Drag, Handles, Slider
-from pcalib.widgets.live import LiveFigure, canvas, styled
-from pcalib.widgets.shapes import (
+from pcalib.widgets.engine.controls import Drag, Handles, Slider
+from pcalib.widgets.engine.live import LiveFigure, canvas, styled
+from pcalib.widgets.engine.shapes import (
     Array,
     arrows,
     cross_hairs,

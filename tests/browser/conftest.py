@@ -1,6 +1,6 @@
 import pytest
 
-from lab_page import chromium
+from tools.lab_page import chromium
 
 
 @pytest.fixture(scope="module")

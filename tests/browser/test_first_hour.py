@@ -5,8 +5,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from lab_page import PATIENCE_MS, accessibility_faults, open_notebook, run_all, wait_until_idle
-from lab_server import running
+from tools.lab_page import (
+    PATIENCE_MS,
+    accessibility_faults,
+    open_notebook,
+    run_all,
+    wait_until_idle,
+)
+from tools.lab_server import running
 
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from lab_page import PATIENCE_MS, open_notebook, run_all
-from lab_server import running
 from pcalib.widgets.upload import MOST_BYTES
+from tools.lab_page import PATIENCE_MS, open_notebook, run_all
+from tools.lab_server import running
 
 
 def test_an_uploaded_table_is_analysed_to_a_report(page, tmp_path):

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from lab_page import PATIENCE_MS, accessibility_faults
-from lab_server import running
 from made_up_class import BY_ROW, MarkedClass, hand_in, make_course, solved
+from tools.lab_page import PATIENCE_MS, accessibility_faults
+from tools.lab_server import running
 
 ATTACK = "<img src=x onerror=alert(1)>"
 

@@ -14,7 +14,7 @@ from pcacourse.checking.cells import SOLUTIONS_VARIABLE, NotRight
 from pcacourse.checking.collecting import collect
 from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import read_visible
-from pcacourse.checking.slips import mistaken_sources
+from pcacourse.grading.slips import mistaken_sources
 
 ROOT = Path(__file__).parents[2]
 KEYS = read_visible(ROOT / "exercises" / "wine").keys

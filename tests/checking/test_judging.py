@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pcacourse.checking.auditing import faults
+from pcacourse.authoring.auditing import faults
 from pcacourse.checking.collecting import MAX_BYTES, collect
 from pcacourse.checking.encoding import decode, encode
 from pcacourse.checking.judging import UNSEEN, judge

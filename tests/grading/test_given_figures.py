@@ -4,9 +4,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from pcacourse.grading.given_figures import draw_once, usable
-from pcacourse.grading.launcher import shared_launcher
-from pcacourse.grading.limits import TimeLimits
-from pcacourse.grading.sandbox import Sandbox
+from pcacourse.grading.sandbox.allowances import TimeLimits
+from pcacourse.grading.sandbox.launcher import shared_launcher
+from pcacourse.grading.sandbox.process import Sandbox
 from small_course import graded
 
 CELLS = {

@@ -12,7 +12,7 @@ from nbformat.v4 import new_markdown_cell, new_raw_cell
 
 from made_up_class import BY_ROW, FULL_MARKS, MarkedClass, content, hand_in, solved
 from pcacourse.checking.loading import load_keys
-from pcacourse.checking.reading import read_notebook
+from pcacourse.notebooks.parsing import read_notebook
 
 SCRIPT = "<script>alert(1)</script>"
 NAMES = ["=1+1", "O'Neil, Ann", '<b>"Bo"', "李 雷", "Zoë", "zoe", "Zoe", "\x1b[31m"]

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 
-from lab_server import private_jupyter
 from made_up_class import BY_ROW, hand_in, solved
+from tools.lab_server import private_jupyter
 
 
 def test_stock_commands_work_in_a_class_and_give_the_same_marks(course, marked, tmp_path):

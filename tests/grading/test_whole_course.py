@@ -3,7 +3,7 @@
 import pytest
 
 from made_up_class import MarkedClass, run
-from pcacourse.layout import installed_course
+from pcacourse.course import installed_course
 
 COURSE = installed_course()
 

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 import matplotlib.pyplot as plt
 import pytest
 
-from live_ranges import live_states
-from notebooks import LESSONS, ROOT, SOLUTIONS, is_quick_question, pictures, prose_words, read
-from pcacourse.layout import find_course
+from pcacourse.course import find_course
 from pcalib import load
-from pcalib.widgets.live import LiveFigure
+from pcalib.widgets.engine.live import LiveFigure
+from tools.live_ranges import live_states
+from tools.refresh import LESSONS, ROOT, SOLUTIONS, is_quick_question, pictures, prose_words, read
 
 NUMBER = re.compile(r"(?<![\w.,])\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]\d+)?")
 # Code, link targets, headings, credits in italics, and years and lessons, which are not results.

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from notebooks import ROOT, read
 from pcalib import load
+from tools.refresh import ROOT, read
 
 
 def unsigned_words(text):

@@ -19,7 +19,8 @@ from made_up_tables import (
     planted,
     random_weights,
 )
-from pcalib import blocks, fit
+from pcalib import fit
+from pcalib._numerics import threads as blocks
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 tables = st.builds(correlated, st.integers(4, 14), st.integers(1, 14), st.integers(0, 10_000))

@@ -10,14 +10,19 @@ from importlib.resources import files
 from nbgrader.api import Gradebook
 from tqdm import tqdm
 
-from pcacourse.grading.classroom import Classroom
+from pcacourse.course import Course, CourseError
+from pcacourse.files import write_whole
 from pcacourse.grading.executors import as_finished
 from pcacourse.grading.exercise import Exercise, keys_of, load_exercise
-from pcacourse.grading.gradebook import open_gradebook, save_exercise, save_marks, save_student
-from pcacourse.grading.limits import TimeLimits
 from pcacourse.grading.marking import Job, Result, mark
-from pcacourse.layout import Course, CourseError
-from pcacourse.workspace import write_whole
+from pcacourse.grading.sandbox.allowances import TimeLimits
+from pcacourse.grading.store.classroom import Classroom
+from pcacourse.grading.store.gradebook import (
+    open_gradebook,
+    save_exercise,
+    save_marks,
+    save_student,
+)
 
 
 def mark_class(
@@ -100,7 +105,7 @@ def copy_course(classroom: Classroom, course: Course, exercise: str) -> None:
             dirs_exist_ok=True,
         )
     if not (config := classroom.root / "nbgrader_config.py").exists():
-        write_whole(config, (files(__package__) / "templates" / "class_config.txt").read_bytes())
+        write_whole(config, (files(__package__) / "store" / "class_config.txt").read_bytes())
 
 
 def store(

@@ -9,11 +9,11 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from pcacourse.checking.keys import Key, read_visible
-from pcacourse.checking.matching import grade_id, is_answer
-from pcacourse.checking.reading import read_notebook
-from pcacourse.checking.slips import mistaken_sources
-from pcacourse.layout import Course, CourseError
-from pcacourse.workspace import write_whole
+from pcacourse.course import Course, CourseError
+from pcacourse.files import write_whole
+from pcacourse.grading.slips import mistaken_sources
+from pcacourse.notebooks.matching import grade_id, is_answer
+from pcacourse.notebooks.parsing import read_notebook
 
 
 def demo_class(folder: Path, course: Course, students: int, names: Sequence[str]) -> list[str]:

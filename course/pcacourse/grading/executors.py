@@ -7,7 +7,7 @@ from importlib.metadata import version
 from itertools import islice
 from typing import Any, TypeVar
 
-from pcacourse.layout import CourseError
+from pcacourse.course import CourseError
 
 Label = TypeVar("Label")
 

@@ -9,11 +9,11 @@ from nbformat import NotebookNode
 
 from pcacourse.checking.keys import Key, QuestionError
 from pcacourse.checking.loading import load_keys
-from pcacourse.checking.matching import grade_id, is_answer, is_test
-from pcacourse.checking.reading import read_notebook
-from pcacourse.grading.archives import folder_files
-from pcacourse.grading.classroom import digest_of
-from pcacourse.layout import Course, CourseError
+from pcacourse.course import Course, CourseError
+from pcacourse.grading.intake.archives import folder_files
+from pcacourse.grading.store.classroom import digest_of
+from pcacourse.notebooks.matching import grade_id, is_answer, is_test
+from pcacourse.notebooks.parsing import read_notebook
 
 HIDDEN_TESTS = "BEGIN HIDDEN TESTS"
 

@@ -16,9 +16,9 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from pcacourse.checking.matching import grade_id, is_answer, is_test
-from pcacourse.grading.sandbox import Sandbox, Step, failed
-from pcacourse.layout import CourseError
+from pcacourse.course import CourseError
+from pcacourse.grading.sandbox.process import Sandbox, Step, failed
+from pcacourse.notebooks.matching import grade_id, is_answer, is_test
 
 DRAWS = re.compile(r"\b(plt|plots)\.(?!use_style|rc|style)|\.(plot|hist|boxplot)\b")
 

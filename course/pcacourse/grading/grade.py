@@ -4,16 +4,16 @@ import os
 from contextlib import ExitStack
 from pathlib import Path
 
-from pcacourse.checking.repair import released_notebooks
+from pcacourse.course import SYLLABUS, Course, CourseError
+from pcacourse.files import write_whole
 from pcacourse.grading import executors
-from pcacourse.grading.classroom import Classroom, check_is_class, locked
-from pcacourse.grading.intake import take_in
-from pcacourse.grading.launcher import private_folders, shared_launcher
-from pcacourse.grading.limits import TimeLimits
-from pcacourse.grading.sheets import Sheet
-from pcacourse.grading.uploads import may_be_notebook, read_uploads
-from pcacourse.layout import SYLLABUS, Course, CourseError
-from pcacourse.workspace import write_whole
+from pcacourse.grading.intake.choosing import take_in
+from pcacourse.grading.intake.uploads import may_be_notebook, read_uploads
+from pcacourse.grading.reports.sheets import Sheet
+from pcacourse.grading.sandbox.allowances import TimeLimits
+from pcacourse.grading.sandbox.launcher import private_folders, shared_launcher
+from pcacourse.grading.store.classroom import Classroom, check_is_class, locked
+from pcacourse.notebooks.repair import released_notebooks
 
 
 def grade(
@@ -58,7 +58,7 @@ def grade(
         # nbgrader takes seconds to import. By now every quick refusal has been made, and the
         # warm process is starting on another core.
         from pcacourse.grading.batch import mark_class
-        from pcacourse.grading.publishing import publish
+        from pcacourse.grading.reports.publishing import publish
 
         classroom.save()
         handed_in = take_in(classroom, uploads, released_notebooks(course))

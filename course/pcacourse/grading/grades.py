@@ -9,10 +9,10 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
-from pcacourse.grading.classroom import Classroom, HandIn, Record
-from pcacourse.grading.gradebook import Mark, Marks, Question, read_marks
-from pcacourse.workspace import write_whole
-from pcalib.spreadsheet import safe_cell
+from pcacourse.files import write_whole
+from pcacourse.grading.store.classroom import Classroom, HandIn, Record
+from pcacourse.grading.store.gradebook import Mark, Marks, Question, read_marks
+from pcalib.files.writing import safe_cell
 
 COLUMNS = ("student", "exercise", "score", "max_score", "auto_score", "auto_max", "status", "note")
 

@@ -9,26 +9,27 @@ from typing import Any
 from nbformat import NotebookNode
 
 from pcacourse.checking.keys import Key
-from pcacourse.checking.matching import grade_id, is_answer, is_test
-from pcacourse.checking.reading import parse_notebook, text
-from pcacourse.checking.repair import is_worked, repair, some
 from pcacourse.checking.verdicts import Verdict
-from pcacourse.grading import limits, markup
-from pcacourse.grading.classroom import Record, digest_of
 from pcacourse.grading.exercise import Exercise, is_marked
 from pcacourse.grading.given_figures import GivenFigure, draw_once
-from pcacourse.grading.launcher import shared_launcher
-from pcacourse.grading.limits import MB, TimeLimits
-from pcacourse.grading.running import Outcome, run_notebook
-from pcacourse.grading.sandbox import Reply, Sandbox
-from pcacourse.grading.sanitising import error, safe_outputs, safe_prose
+from pcacourse.grading.outcomes import Outcome, run_notebook
+from pcacourse.grading.reports import markup
+from pcacourse.grading.reports.sanitising import error, safe_outputs, safe_prose
+from pcacourse.grading.sandbox import allowances
+from pcacourse.grading.sandbox.allowances import MB, TimeLimits
+from pcacourse.grading.sandbox.launcher import shared_launcher
+from pcacourse.grading.sandbox.process import Reply, Sandbox
+from pcacourse.grading.store.classroom import Record, digest_of
+from pcacourse.notebooks.matching import grade_id, is_answer, is_test
+from pcacourse.notebooks.parsing import parse_notebook, text
+from pcacourse.notebooks.repair import is_worked, repair, some
 
 OUTSIDE = "Used a file or an address that marking cannot reach; the course's tables come from load"
 # Errors that a notebook may meet only here, and not on its author's computer.
 CAUSES = {
     "EOFError": "Called input(), which gets no reply",
     "SystemExit": "Called exit(), which ended only that cell",
-    "MemoryError": f"Needed more than {limits.MEMORY // MB} MB of memory",
+    "MemoryError": f"Needed more than {allowances.MEMORY // MB} MB of memory",
     "ModuleNotFoundError": "Imported a module that is not installed here",
     "FileNotFoundError": OUTSIDE,
     "PermissionError": OUTSIDE,

@@ -7,10 +7,10 @@ import pytest
 
 from pcalib.plots.style import INK
 from pcalib.widgets import quick_question
-from pcalib.widgets.controls import Choice, Drag, Slider, Ticks
-from pcalib.widgets.live import LiveFigure, _View, canvas
-from pcalib.widgets.shapes import dots, readout
-from pcalib.widgets.svg import to_svg
+from pcalib.widgets.engine.controls import Choice, Drag, Slider, Ticks
+from pcalib.widgets.engine.live import LiveFigure, _View, canvas
+from pcalib.widgets.engine.shapes import dots, readout
+from pcalib.widgets.engine.svg import to_svg
 
 
 def one_dot(calls=None):

@@ -1,0 +1,1 @@
+"""What an instructor makes from the course: exercises, a handout and a site."""

@@ -1,0 +1,145 @@
+"""The course for a class: an installable project with nothing from `solutions/` in it."""
+
+import json
+import re
+import shutil
+from collections.abc import Sequence
+from importlib.metadata import distribution
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+
+from pcacourse.authoring.building import stale_files
+from pcacourse.course import SYLLABUS, Course, CourseError
+
+CODE = {"pcalib": "pcalib", "pcalib.datasets": "datasets", "pcacourse": "course/pcacourse"}
+CONTENT = {
+    "pcacourse.course": "course",
+    "pcacourse.lessons": "lessons",
+    "pcacourse.exercises": "exercises",
+}
+# An installed package holds the course's folders, which in a checkout lie beside it.
+NOT_CODE = shutil.ignore_patterns(
+    ".*", "__pycache__", "course", "datasets", "exercises", "lessons", "solutions"
+)
+
+README = """\
+# Principal component analysis
+
+Lessons with live figures, and exercises that tell you which mistake you made.
+
+With [uv](https://docs.astral.sh/uv/) installed, run this in the folder that holds this file:
+
+    uv run pca-course start
+
+Or, in any environment with Python {python}: `pip install .` and then `pca-course start`.
+
+JupyterLab opens on the contents page. Your work is kept in `pca-notebooks` in your home folder,
+and a later handout never overwrites it. Before you hand in an exercise, save it and run the last
+cell of the contents page, which marks it afresh.
+"""
+
+PROJECT = """\
+[build-system]
+requires = ["setuptools>=77"]
+build-backend = "setuptools.build_meta"
+
+[project]
+name = "pca-course"
+version = "{version}+handout"
+requires-python = "{python}"
+dependencies = {dependencies}
+
+[project.scripts]
+pca-course = "pcacourse.cli:main"
+
+[tool.setuptools]
+packages = {packages}
+include-package-data = false
+
+[tool.setuptools.package-dir]
+{folders}
+
+[tool.setuptools.package-data]
+"pcacourse.course" = ["syllabus.toml"]
+{data}
+"""
+
+
+def make_handout(course: Course, folder: Path, exercises: Sequence[str] = ()) -> None:
+    """Write the lessons and the named exercises (by default all) to a new or empty `folder`."""
+    if folder.exists() and any(folder.iterdir()):
+        raise CourseError(f"{folder} already holds files: name a new or empty folder.")
+    available = [entry.name for entry in course.entries("exercise")]
+    for name in exercises:
+        course.require_exercise(name)
+    left_out = [name for name in available if exercises and name not in exercises]
+    require_built(course, [name for name in available if name not in left_out])
+
+    with TemporaryDirectory() as scratch:
+        staged = Path(scratch, "handout")
+        for package, place in CODE.items():
+            shutil.copytree(str(files(package)), staged / place, ignore=NOT_CODE)
+        for path in (course.root / SYLLABUS, *course.student_files()):
+            if any(path.is_relative_to(course.exercises / name) for name in left_out):
+                continue
+            copy = staged / path.relative_to(course.root)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+            if left_out and copy.suffix == ".ipynb":
+                drop_links(copy, left_out)
+        write_project(staged)
+        shutil.copytree(staged, folder, dirs_exist_ok=True)
+
+
+def require_built(course: Course, names: list[str]) -> None:
+    """A released notebook that differs from a fresh build may be old, or hold someone's answers."""
+    sourced = [name for name in names if course.solution(name).is_file()]
+    if sourced and (stale := stale_files(course.root, sourced)):
+        raise CourseError(f"{stale[0]} is not what its solution builds: run pca-course build.")
+
+
+def drop_links(path: Path, exercises: list[str]) -> None:
+    """Keep the words of each link to an exercise that is left out."""
+    names = "|".join(map(re.escape, exercises))
+    link = re.compile(rf"\[([^\[\]]*)\]\([./\w]*/({names})/\2\.ipynb[^)]*\)")
+    notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = link.sub(r"\1", cell.source)
+    nbformat.write(notebook, path)
+
+
+def write_project(root: Path) -> None:
+    """What makes the folder installable, with the dependencies of the installed course."""
+    installed = distribution("pca-course")
+    python = installed.metadata["Requires-Python"]
+    for place in ("lessons", "exercises"):
+        (root / place).mkdir(exist_ok=True)
+        (root / place / "__init__.py").touch()
+    packages = [
+        ".".join([package, *marker.parent.relative_to(root / place).parts])
+        for package, place in CODE.items()
+        for marker in sorted((root / place).rglob("__init__.py"))
+    ]
+    folders = CODE | CONTENT
+    project = PROJECT.format(
+        version=installed.version.partition("+")[0],
+        python=python,
+        dependencies=json.dumps(
+            [need for need in installed.requires or [] if "extra ==" not in need], indent=4
+        ),
+        packages=json.dumps([*packages, *CONTENT], indent=4),
+        folders="\n".join(f'"{package}" = "{place}"' for package, place in folders.items()),
+        data="\n".join(f'"{name}" = ["**/*.*"]' for name in folders if name != "pcacourse.course"),
+    )
+    licence = installed.read_text("licenses/LICENSE") or ""
+    written = {
+        "pyproject.toml": project,
+        "README.md": README.format(python=python),
+        "LICENSE": licence,
+    }
+    for name, text in written.items():
+        (root / name).write_text(text, encoding="utf-8")

@@ -1,0 +1,138 @@
+"""The course as a static site, built by Sphinx from the notebooks' stored outputs."""
+
+import re
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbformat import NotebookNode
+
+from pcacourse.course import Course, CourseError
+from pcacourse.overview import overview
+
+try:
+    import myst_nb  # noqa: F401
+    from sphinx.application import Sphinx
+    from sphinx.util.docutils import docutils_namespace, patch_docutils
+except ModuleNotFoundError as error:
+    raise CourseError(
+        'The site needs the "site" extra: in a clone of the course, run '
+        '`uv run --extra site pca-course site FOLDER` or `pip install ".[site]"`.'
+    ) from error
+
+TITLE = "Principal component analysis"
+STYLE = Path(__file__).with_name("site.css")
+NOTICES = {
+    "lesson": "The figures on this page are stills. To move them, open the lesson with "
+    "`pca-course start`.",
+    "exercise": "To work this exercise and have your answers checked, open it with "
+    "`pca-course start`.",
+}
+
+
+def jupyter_anchor(heading: str) -> str:
+    return heading.replace(" ", "-")
+
+
+SETTINGS = {
+    "project": TITLE,
+    "extensions": ["myst_nb", "sphinx-mathjax-offline"],
+    "nb_execution_mode": "off",
+    "nb_mime_priority_overrides": [("html", "application/vnd.jupyter.widget-view+json", None)],
+    "nb_code_prompt_show": "Show the code",
+    "nb_code_prompt_hide": "Hide the code",
+    "myst_enable_extensions": ["amsmath", "dollarmath"],
+    "myst_dmath_double_inline": True,
+    "myst_heading_anchors": 4,
+    "myst_heading_slug_func": f"{__name__}.jupyter_anchor",
+    "myst_mathjax_classes": "math|mathjax_process|text_html",
+    "mathjax3_config": {"tex": {"inlineMath": [["\\(", "\\)"], ["$", "$"]]}},
+    "highlight_language": "python",
+    "html_title": TITLE,
+    "html_theme": "sphinx_book_theme",
+    "html_theme_options": {
+        "home_page_in_toc": True,
+        "navbar_persistent": [],
+        "use_download_button": False,
+        "use_fullscreen_button": False,
+        "footer_content_items": ["extra-footer.html"],
+        "extra_footer": "Text under CC BY 4.0 and code under MIT. The data keep their own terms.",
+    },
+    "html_sidebars": {"**": ["search-button-field.html", "sbt-sidebar-nav.html"]},
+    "html_copy_source": False,
+    "html_static_path": [str(STYLE)],
+    "html_css_files": [STYLE.name],
+    "suppress_warnings": ["myst.header"],
+}
+
+
+def build_site(course: Course, folder: Path) -> None:
+    """Write the site to `folder`, which is new, empty or an earlier site."""
+    if folder.exists() and any(folder.iterdir()) and not (folder / ".buildinfo").exists():
+        raise CourseError(f"{folder} already holds other files: name a new or empty folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory() as scratch, patch_docutils(), docutils_namespace():
+        source, pages = Path(scratch, "source"), Path(scratch, "pages")
+        write_source(course, source)
+        sphinx = Sphinx(
+            source, None, pages, Path(scratch, "doctrees"), "html", dict(SETTINGS), status=None
+        )
+        sphinx.set_html_assets_policy("always")  # A quick question may hold a page's only formula.
+        sphinx.build()
+        shutil.copytree(pages, folder, dirs_exist_ok=True)
+
+
+def write_source(course: Course, source: Path) -> None:
+    kinds = {entry.path.as_posix(): entry.kind for entry in course.entries()}
+    unlisted = []
+    for path in course.student_files():
+        name = path.relative_to(course.root).as_posix()
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
+        if path.suffix != ".ipynb":
+            shutil.copyfile(path, source / name)
+            continue
+        notebook = nbformat.read(path, as_version=4)
+        for cell in notebook.cells:
+            adapt(cell)
+        if name in kinds:
+            notice = f"```{{note}}\n{NOTICES[kinds[name]]}\n```"
+            notebook.cells.insert(1, nbformat.v4.new_markdown_cell(notice))
+        else:
+            unlisted.append(name)
+        notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+        nbformat.write(notebook, source / name)
+
+    sections = {
+        "Lessons": [name for name, kind in kinds.items() if kind == "lesson"],
+        "Exercises": [name for name, kind in kinds.items() if kind == "exercise"],
+        "Reference": unlisted,
+    }
+    trees = [
+        "\n".join(["```{toctree}", ":hidden:", f":caption: {caption}", "", *names, "```"])
+        for caption, names in sections.items()
+        if names
+    ]
+    (source / "index.md").write_text("\n\n".join([overview(course), *trees]), encoding="utf-8")
+
+
+def adapt(cell: NotebookNode) -> None:
+    """Say in MyST's terms what the cell says in Jupyter's."""
+    if alt := cell.metadata.get("alt"):
+        cell.metadata.mystnb = {"image": {"alt": alt}}
+    if cell.metadata.get("jupyter", {}).get("source_hidden"):
+        # A quick question's code holds its answers.
+        asks = any("text/html" in output.get("data", {}) for output in cell.get("outputs", []))
+        cell.metadata.tags = ["remove-input" if asks else "hide-input"]
+    if cell.cell_type == "markdown":
+        cell.source = for_the_web(cell.source)
+    for output in cell.get("outputs", []):
+        if "text/html" in output.get("data", {}):
+            output.data["text/html"] = for_the_web(output.data["text/html"])
+
+
+def for_the_web(html: str) -> str:
+    """MyST passes raw HTML through, with its links to notebooks and its formulae as they are."""
+    html = re.sub(r'(href="[^":#]+)\.ipynb(#[^"]*)?', r"\1.html", html)
+    html = html.replace("<th></th>", "<td></td>")  # A screen reader announces an empty heading.
+    return html.replace("<summary>", '<summary class="mathjax_process">')

@@ -1,0 +1,126 @@
+"""Run a repaired notebook, and judge its tests from outside its process."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.utils import determine_grade
+
+from pcacourse.checking.judging import judge
+from pcacourse.checking.keys import Key
+from pcacourse.checking.verdicts import Verdict
+from pcacourse.grading.given_figures import GivenFigure, usable
+from pcacourse.grading.reports.sanitising import safe_outputs
+from pcacourse.grading.sandbox.process import Reply, Sandbox, Step
+from pcacourse.notebooks.matching import grade_id, is_test
+
+
+@dataclass(frozen=True)
+class Outcome:
+    score: float
+    # A plain test cell has none, unless it has a hidden part or was stopped.
+    verdict: Verdict | None = None
+    stopped: str = ""
+
+
+@dataclass(frozen=True)
+class Test:
+    """A test cell: a question of the checker's, or else the instructor's plain code."""
+
+    cell: NotebookNode
+    key: Key | None
+    hidden_source: str | None
+
+    @property
+    def name(self) -> str:
+        return self.cell.metadata.nbgrader.grade_id
+
+    @property
+    def points(self) -> float:
+        return float(self.cell.metadata.nbgrader.points)
+
+    def visible(self) -> "Test":
+        return Test(self.cell, self.key and self.key.visible(), None)
+
+    def secret(self) -> "Test | None":
+        """The part that students do not see, if there is one."""
+        if self.key is None:
+            return self if self.hidden_source else None
+        unseen = [case for case in self.key.cases if not case["visible"]]
+        return replace(self, key=replace(self.key, cases=unseen)) if unseen else None
+
+    def step(self) -> Step:
+        if self.key:
+            return Step(request=self.key.request(), test=self.name)
+        return Step(self.hidden_source or self.cell.source, test=self.name)
+
+    def outcome(self, reply: Reply) -> Outcome:
+        if reply.stopped:
+            message = f"The test of this answer {reply.stopped}."
+            return Outcome(0, Verdict(self.name, "wrong", message), reply.stopped)
+        if self.key:
+            verdict = judge(self.key, reply.collected)
+            return Outcome(self.points * verdict.right, verdict)
+        score = self.plain_score(safe_outputs(reply.outputs, 0))
+        if self.hidden_source and score < self.points:
+            return Outcome(score, Verdict(self.name, "wrong", "A hidden test did not pass."))
+        return Outcome(score)
+
+    def plain_score(self, outputs: list[dict[str, Any]]) -> float:
+        """nbgrader's rule, except that a warning costs nothing."""
+        kept = [output for output in outputs if output["output_type"] != "stream"]
+        try:
+            return determine_grade(nbformat.from_dict({**self.cell, "outputs": kept}))[0]
+        except ValueError:  # The cell claims more than its points.
+            return 0
+
+
+def run_notebook(
+    cells: list[NotebookNode],
+    keys: Mapping[str, Key],
+    hidden_tests: Mapping[str, str],
+    figures: dict[str, GivenFigure],
+    sandbox: Sandbox,
+) -> tuple[list[Reply], dict[str, Outcome]]:
+    """A reply for each of the code `cells`, and an outcome for each test among them.
+
+    Unseen inputs and hidden tests are sent only when every output has been taken, or a cell
+    could keep them and print them into the feedback.
+    """
+    names = [grade_id(cell) or "" for cell in cells]
+    tests = {
+        index: Test(cell, keys.get(name), hidden_tests.get(name))
+        for index, (name, cell) in enumerate(zip(names, cells, strict=True))
+        if is_test(cell)
+    }
+    asked = [variable for key in keys.values() for variable in key.variables]
+    figures = usable(figures, [*(cell.source for cell in cells), *hidden_tests.values(), *asked])
+    shared = {index: figures[name] for index, name in enumerate(names) if name in figures}
+    steps = {index: Step(cell.source) for index, cell in enumerate(cells)}
+    steps |= {index: figure.step for index, figure in shared.items()}
+    steps |= {index: test.visible().step() for index, test in tests.items()}
+    secrets = {index: secret for index, test in tests.items() if (secret := test.secret())}
+
+    replies = sandbox.run([*steps.values(), *(secret.step() for secret in secrets.values())])
+    replies, last = replies[: len(steps)], replies[len(steps) :]
+    for index, figure in shared.items():
+        if replies[index].collected == figure.step.state:
+            replies[index] = Reply(figure.outputs)
+    outcomes = {index: test.visible().outcome(replies[index]) for index, test in tests.items()}
+    doubtful = []
+    for (index, secret), reply in zip(secrets.items(), last, strict=True):
+        if outcomes[index].score and (outcome := secret.outcome(reply)).score < secret.points:
+            outcomes[index] = outcome
+            if not reply.stopped:
+                doubtful.append(index)
+    if doubtful:
+        # A later cell may have changed an object that the answer uses. So run again, with no
+        # output kept, and with those tests whole and in their own places.
+        steps |= {i: test.step() for i, test in tests.items() if i in doubtful or not test.key}
+        kept = [index for index in range(max(doubtful) + 1) if not replies[index].stopped]
+        again = sandbox.run([replace(steps[index], shown=False) for index in kept])
+        for index in doubtful:
+            outcomes[index] = tests[index].outcome(again[kept.index(index)])
+    return replies, {tests[index].name: outcome for index, outcome in outcomes.items()}

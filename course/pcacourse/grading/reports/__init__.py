@@ -1,0 +1,1 @@
+"""What people read after marking: feedback, the class report and grade sheets."""

@@ -1,0 +1,1 @@
+"""Run a student's code: the fork server, its shell, isolation and allowances."""

@@ -1,0 +1,229 @@
+"""The student's process: an IPython shell with no kernel, which runs the steps that it is sent."""
+
+import base64
+import io
+import json
+import linecache
+import random
+import socket
+import sys
+import traceback
+import warnings
+from typing import Any, NoReturn
+
+import numpy as np
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
+from traitlets.config import Config
+
+from pcacourse.checking.collecting import collect
+from pcacourse.grading.sandbox import allowances
+from pcacourse.grading.sandbox.state import state_of
+
+PICTURE_DPI = 80
+PICTURE_PIXELS = 1600  # along the longer side
+
+
+class Outputs:
+    """What one step shows, in the notebook format and within the limits."""
+
+    def __init__(self) -> None:
+        self.items: list[dict[str, Any]] = []
+        self.text_left = allowances.CELL_TEXT
+        self.bytes_left = allowances.NOTEBOOK_OUTPUT // 2
+        self.cut = False
+
+    def write(self, stream: str, text: str) -> None:
+        kept = text[: self.text_left]
+        self.text_left -= len(kept)
+        self.cut |= len(kept) < len(text)
+        if self.items and self.items[-1].get("name") == stream:
+            self.items[-1]["text"] += kept
+        elif kept:
+            self.items.append({"output_type": "stream", "name": stream, "text": kept})
+
+    def show(self, kind: str, bundle: dict[str, Any]) -> None:
+        data = {
+            mime: base64.b64encode(value).decode() if isinstance(value, bytes) else value
+            for mime, value in bundle.items()
+            if isinstance(value, str | bytes)
+        }
+        if "text/plain" in data:
+            data["text/plain"] = data["text/plain"][: allowances.CELL_TEXT]
+        self.bytes_left -= len(json.dumps(data)) + 1000
+        if self.bytes_left < 0:
+            self.cut = True
+        else:
+            self.items.append({"output_type": kind, "data": data})
+
+
+class Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, shell: "Shell", name: str) -> None:
+        self.shell, self.name = shell, name
+
+    def write(self, text: str) -> int:
+        self.shell.outputs.write(self.name, text)
+        return len(text)
+
+
+class Keyboard(io.TextIOBase):
+    def readline(self, size: int = -1) -> NoReturn:  # type: ignore[override]
+        raise EOFError("input() gets no reply while a notebook is being marked")
+
+
+class Results(DisplayHook):
+    def quiet(self) -> bool:
+        return bool(self.semicolon_at_end_of_expression(Shell.instance().source.rstrip() + "\n"))
+
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        Shell.instance().outputs.show("execute_result", format_dict)
+
+    def log_output(self, format_dict: dict[str, Any]) -> None:
+        pass
+
+
+class Displays(DisplayPublisher):
+    def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        Shell.instance().outputs.show("display_data", data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        Shell.instance().outputs.items.clear()
+
+
+class Shell(InteractiveShell):
+    outputs = Outputs()
+    draws = True
+    source = ""
+
+    def run(self, source: str) -> bool:
+        """With no history, for which IPython would format each error at length."""
+        self.source = source
+        return self.run_cell(source).success
+
+    def system(self, cmd: str) -> None:
+        skip_command()
+
+    def getoutput(self, *args: Any, **kwargs: Any) -> None:
+        skip_command()
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
+        """Only the student's own lines: plainer than IPython's, and a hundred times as fast."""
+        _, error, trace = exc_tuple or sys.exc_info()
+        lines = [
+            f"line {number}: {linecache.getline(frame.f_code.co_filename, number).strip()}"
+            for frame, number in traceback.walk_tb(trace)
+            if frame.f_globals is self.user_ns
+        ]
+        summary = "".join(traceback.format_exception_only(error)).rstrip()
+        self.outputs.items.append(
+            {
+                "output_type": "error",
+                "ename": type(error).__name__,
+                "evalue": summary[:1000],
+                "traceback": [line[:1000] for line in (*lines[-8:], summary)],
+            }
+        )
+
+    def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
+        self.showtraceback()
+
+    def showindentationerror(self) -> None:
+        self.showtraceback()
+
+    def show_usage_error(self, exc: BaseException) -> None:
+        self.showtraceback()
+
+    def ask_exit(self) -> NoReturn:
+        raise SystemExit
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
+
+
+def skip_command(*args: Any, **kwargs: Any) -> None:
+    print("(Commands and installations are skipped while a notebook is being marked.)")
+
+
+def keep_setting(line: str) -> None:
+    """Stands for `%matplotlib widget` and the like, which must not cost the rest of their cell."""
+
+
+def picture(figure: Figure) -> bytes | None:
+    if not Shell.instance().draws:
+        return None
+    png = io.BytesIO()
+    dpi = min(PICTURE_DPI, PICTURE_PIXELS / max(figure.get_size_inches()))
+    # Cropping draws the figure twice, and one with a layout engine already fits its frame.
+    crop = None if figure.get_layout_engine() else "tight"
+    figure.savefig(png, format="png", dpi=dpi, bbox_inches=crop)
+    return png.getvalue()
+
+
+def start_shell() -> Shell:
+    config = Config({"HistoryManager": {"enabled": False}})
+    shell = Shell.instance(config=config, displayhook_class=Results, display_pub_class=Displays)
+    shell.enable_matplotlib("inline")
+    magics = shell.magics_manager.magics["line"]
+    magics |= dict.fromkeys(["pip", "conda", "mamba", "micromamba", "uv"], skip_command)
+    magics |= dict.fromkeys(["matplotlib", "config"], keep_setting)
+    # Every figure is drawn our way, whatever format a notebook asks for.
+    assert shell.display_formatter
+    shell.display_formatter.ipython_display_formatter.for_type(Figure, show_figure)
+    warnings.filterwarnings("ignore", "To exit: use")
+    return shell
+
+
+def show_figure(figure: Figure) -> None:
+    if png := picture(figure):
+        description = figure.get_label() or "A figure"
+        Shell.instance().outputs.show("display_data", {"image/png": png, "text/plain": description})
+
+
+def fix_chance() -> None:
+    """A notebook that forgot its seed still earns the same marks on every run."""
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002
+    np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
+
+
+def draw_unless_known(shell: Shell, step: dict[str, Any]) -> str | None:
+    """Returns the state that the drawing starts from, unless the drawing changes it."""
+    if not shell.run(step["source"]):
+        return None
+    state = None if shell.outputs.items else state_of(shell.user_ns, step["reads"])
+    if state is None or state != step["state"]:
+        shell.run(step["drawing"])
+        if state != state_of(shell.user_ns, step["reads"]):
+            return None
+    return state
+
+
+def serve(shell: Shell, channel: socket.socket) -> None:
+    """Answer each line of JSON with one. See `sandbox.Step` for what a step holds."""
+    fix_chance()
+    sys.stdin, sys.stdout, sys.stderr = Keyboard(), Stream(shell, "stdout"), Stream(shell, "stderr")
+    namespaces: dict[str, dict[str, Any]] = {}
+    for line in channel.makefile("rb"):
+        step = json.loads(line)
+        shell.outputs, shell.draws = Outputs(), step["shown"]
+        collected: Any = None
+        if step["test"]:
+            # A test that comes round again sees the names as they were the first time.
+            names = namespaces.setdefault(step["test"], dict(shell.user_ns))
+            shell.user_ns.clear()
+            shell.user_ns.update(names)
+        if step["drawing"]:
+            collected = draw_unless_known(shell, step)
+        elif step["request"] is None:
+            shell.run(step["source"])
+        else:
+            collected = collect(step["request"], shell.user_ns)
+        reply = {"outputs": shell.outputs.items, "cut": shell.outputs.cut, "collected": collected}
+        channel.sendall(json.dumps(reply).encode() + b"\n")

@@ -1,0 +1,1 @@
+"""The class folder and its gradebook."""

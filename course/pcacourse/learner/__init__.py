@@ -1,0 +1,1 @@
+"""A learner's folder, contents page, progress, worked solutions and own marks."""

@@ -1,0 +1,87 @@
+"""Work out which released cell each submitted cell is, even when its metadata is gone."""
+
+from collections import Counter
+from itertools import pairwise
+
+from nbformat import NotebookNode
+
+from pcacourse.notebooks.parsing import UNNAMED, mapping
+
+
+def grade_id(cell: NotebookNode) -> str | None:
+    name = mapping(cell.metadata.get("nbgrader")).get("grade_id")
+    return name if isinstance(name, str) else None
+
+
+def is_answer(released: NotebookNode) -> bool:
+    return bool(released.metadata.get("nbgrader", {}).get("solution"))
+
+
+def is_written(released: NotebookNode) -> bool:
+    """An answer that a person marks."""
+    return is_answer(released) and bool(released.metadata.nbgrader.get("grade"))
+
+
+def is_test(released: NotebookNode) -> bool:
+    graded = released.metadata.get("nbgrader", {}).get("grade")
+    return bool(graded) and released.cell_type == "code" and not is_answer(released)
+
+
+def lines(cell: NotebookNode) -> list[str]:
+    """A cell's text, whatever an editor did to its spacing and its quotation marks."""
+    squeezed = ("".join(line.split()).replace("'", '"') for line in cell.source.splitlines())
+    return [line for line in squeezed if line]
+
+
+def match(cells: list[NotebookNode], released: list[NotebookNode]) -> list[int | None]:
+    """For each cell, the position of its original in `released`; None for the student's own."""
+    by_grade_id = {grade_id(cell): i for i, cell in enumerate(released) if grade_id(cell)}
+    by_id = {cell.id: i for i, cell in enumerate(released) if not cell.id.startswith(UNNAMED)}
+    origins = [by_grade_id.get(grade_id(cell), by_id.get(cell.id)) for cell in cells]
+    match_by_lines(origins, cells, released)
+    match_by_position(origins, cells, released)
+    return origins
+
+
+def match_by_lines(
+    origins: list[int | None], cells: list[NotebookNode], released: list[NotebookNode]
+) -> None:
+    """Give each unmatched original to the cell that keeps most of the lines only it has."""
+    texts = [set(lines(cell)) for cell in cells]
+    occurrences = Counter(line for cell in released for line in set(lines(cell)))
+    for position, original in enumerate(released):
+        if position in origins:
+            continue
+        whole = set(lines(original))
+        own = {line for line in whole if occurrences[line] == 1}
+        free = [i for i, origin in enumerate(origins) if origin is None]
+        likeness = {
+            i: (len(own & texts[i]), -len(whole ^ texts[i]), i)
+            for i in free
+            if cells[i].cell_type == original.cell_type and 0 < len(own) <= 2 * len(own & texts[i])
+        }
+        if likeness:
+            origins[max(likeness, key=likeness.__getitem__)] = position
+
+
+def match_by_position(
+    origins: list[int | None], cells: list[NotebookNode], released: list[NotebookNode]
+) -> None:
+    """An answer may keep no line of its blank, but it still lies between the same neighbours."""
+    anchors = [(i, origin) for i, origin in enumerate(origins) if origin is not None]
+    for (start, before), (end, after) in pairwise(
+        [(-1, -1), *anchors, (len(cells), len(released))]
+    ):
+        for kind in ("code", "markdown"):
+            free = [i for i in range(start + 1, end) if cells[i].cell_type == kind]
+            lost = [
+                position
+                for position in range(before + 1, after)
+                if position not in origins
+                and is_answer(released[position])
+                and released[position].cell_type == kind
+            ]
+            if kind == "markdown" and len(lost) == 1:
+                lost *= len(free)  # One answer, written over several cells.
+            for i, position in zip(free, lost, strict=False):
+                origins[i] = position

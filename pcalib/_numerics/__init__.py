@@ -1,0 +1,1 @@
+"""The arithmetic under the statistics, and the checks on its inputs."""

@@ -1,0 +1,1 @@
+"""The course's tables, and reading and writing your own."""

@@ -1,0 +1,1 @@
+"""The machinery of a live figure: its widget, script, style, controls and shapes."""

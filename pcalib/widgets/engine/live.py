@@ -1,0 +1,169 @@
+"""A matplotlib figure that follows the reader's hand.
+
+A live figure is drawn once, as any figure is. Its update function takes a value for each control,
+moves some artists and returns them. The browser gets the still background once, and after that
+only the artists that moved.
+
+>>> from pcalib.widgets.engine.controls import Slider
+>>> figure, (axes,) = canvas()
+>>> (line,) = axes.plot([0, 1], [0, 0])
+>>> def update(slope):
+...     line.set_ydata([0, slope])
+...     return [line]
+>>> live = LiveFigure(figure, update, "A line to tilt.", slope=Slider("Slope", [0, 1, 2], 1))
+>>> live.frame({"slope": 0}) == live.frame({"slope": 2})
+False
+"""
+
+import asyncio
+import base64
+import io
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import anywidget
+import numpy as np
+import traitlets
+from matplotlib import rc_context
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from pcalib.plots.style import STYLE
+from pcalib.widgets.engine.controls import Control, Drag, Slider
+from pcalib.widgets.engine.svg import POINTS_PER_INCH, to_svg
+
+PIXELS_PER_INCH = 96
+STILL_DPI = 132
+
+# Decorates a function that draws a live figure.
+styled = rc_context(STYLE)
+
+
+def canvas(
+    rows: int = 1, columns: int = 1, *, size: tuple[float, float] = (8.0, 3.8), **grid: Any
+) -> tuple[Figure, list[Axes]]:
+    """A figure of `size` inches and a flat list of its axes. `grid` goes to `Figure.subplots`."""
+    figure = Figure(figsize=size, dpi=POINTS_PER_INCH)
+    FigureCanvasAgg(figure)
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **grid).flat)
+
+
+class LiveFigure:
+    """A figure, its update function, a description for those who cannot see it, and its controls.
+
+    `update` must return the same artists on every call. They are painted over the rest, in order.
+    """
+
+    @styled
+    def __init__(
+        self,
+        figure: Figure,
+        update: Callable[..., Sequence[Artist]],
+        description: str,
+        drag: Drag | None = None,
+        /,
+        **controls: Control,
+    ) -> None:
+        self.figure = figure
+        self.update = update
+        self.description = description
+        self.drag = drag
+        self.controls = controls
+        self.start = {name: control.start for name, control in controls.items()}
+
+        moving = update(**self.read(self.start))
+        self.still = io.BytesIO()
+        figure.savefig(self.still, format="png", dpi=STILL_DPI, metadata={"Software": None})
+        # The background is sent only once, so from here on the axes must stay where they are.
+        figure.set_layout_engine("none")
+        shown = [artist.get_visible() for artist in moving]
+        for artist in moving:
+            artist.set_visible(False)
+        self.background = to_svg(figure, [figure])
+        for artist, visible in zip(moving, shown, strict=True):
+            artist.set_visible(visible)
+
+    def read(self, state: dict[str, Any]) -> dict[str, Any]:
+        """The update function's arguments, given the browser's state for each control."""
+        return {name: control.read(state[name]) for name, control in self.controls.items()}
+
+    def frame(self, state: dict[str, Any]) -> str:
+        """The moving artists, as SVG."""
+        return to_svg(self.figure, self.update(**self.read(state)))
+
+    def steer(self, pointer: dict[str, Any]) -> dict[str, Any]:
+        """The state that a drag has led to."""
+        assert self.drag is not None
+        state = dict(pointer["state"])
+        wanted = self.drag.steer(
+            np.array(pointer["from"]), np.array(pointer["to"]), self.read(state)
+        )
+        for name, value in wanted.items():
+            slider = self.controls[name]
+            assert isinstance(slider, Slider)
+            state[name] = slider.nearest(value)
+        return state
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        # One bundle, so that a notebook that has not been run falls back on the still picture.
+        width = round(self.figure.get_figwidth() * PIXELS_PER_INCH)
+        bundle, _metadata = _View(self, width)._repr_mimebundle_() or ({}, {})
+        bundle["image/png"] = base64.b64encode(self.still.getvalue()).decode()
+        bundle["text/plain"] = f"Live figure: {self.description}"
+        return bundle, {"image/png": {"width": width, "alt": self.description}}
+
+
+class _View(anywidget.AnyWidget):
+    """One showing of a live figure.
+
+    ipywidgets sends one change at a time and keeps only the newest of those that wait, so a fast
+    drag never queues up behind the hand.
+    """
+
+    _esm = Path(__file__).with_name("live.js").read_text(encoding="utf-8")
+
+    model = traitlets.Unicode().tag(sync=True)
+    scene = traitlets.Dict().tag(sync=True)
+    frame = traitlets.Unicode().tag(sync=True)
+    state = traitlets.Dict().tag(sync=True, echo_update=False)
+    pointer = traitlets.Dict().tag(sync=True, echo_update=False)
+
+    def __init__(self, live: LiveFigure, width: int) -> None:
+        scene = {
+            "background": live.background,
+            "controls": [{"name": name, **each.spec()} for name, each in live.controls.items()],
+            "description": live.description,
+            "drag": live.drag and live.drag.spec(),
+            "start": live.start,
+            "style": Path(__file__).with_name("live.css").read_text(encoding="utf-8"),
+            "width": width,
+        }
+        # The browser must know the id from the first message, so we choose it.
+        model, frame = uuid4().hex, live.frame(live.start)
+        super().__init__(model_id=model, model=model, scene=scene, state=live.start, frame=frame)
+        self._live = live
+        self._drawn = live.start
+        self._thread = threading.current_thread()
+        self._loop = asyncio.get_event_loop()
+        self.observe(self._on_state, "state")
+        self.observe(self._on_pointer, "pointer")
+
+    def _on_pointer(self, _: Any) -> None:
+        self.state = self._live.steer(self.pointer)
+
+    def _on_state(self, _: Any) -> None:
+        # Some JupyterLab versions call from another thread, and matplotlib is not thread-safe.
+        if threading.current_thread() is self._thread:
+            self._redraw()
+        else:
+            self._loop.call_soon_threadsafe(self._redraw)
+
+    def _redraw(self) -> None:
+        if self.state != self._drawn:
+            self._drawn = self.state
+            self.frame = self._live.frame(self._drawn)

@@ -1,0 +1,149 @@
+"""`check NOTEBOOK`, the progress table and worked solutions."""
+
+import json
+import shutil
+
+import nbformat
+import pytest
+
+import pcacourse
+from pcacourse.course import COURSE_VARIABLE
+from pcacourse.learner import own_marks
+from pcacourse.learner.folder import fill
+from pcacourse.learner.progress import measure
+from pcacourse.learner.worked import WITHHELD
+
+pytestmark = pytest.mark.usefixtures("own_home")
+
+TOTAL = "def total(values):\n    return values.sum()"
+
+
+@pytest.fixture
+def folder(course, tmp_path):
+    fill(tmp_path / "work", course)
+    return tmp_path / "work"
+
+
+@pytest.fixture
+def pears(folder):
+    return folder / "exercises/pears/pears.ipynb"
+
+
+def statuses(marks):
+    return {question["question"]: question["status"] for question in marks["questions"]}
+
+
+def test_a_renamed_notebook_without_metadata_is_marked_and_not_changed(command, course, tmp_path):
+    notebook = nbformat.read(course.solution("pears"), 4)
+    notebook.metadata = {}
+    for number, cell in enumerate(notebook.cells):
+        cell.metadata, cell.id = {}, f"other-{number}"
+    path = tmp_path / "my answérs.ipynb"
+    nbformat.write(notebook, path)
+    before = path.read_bytes()
+    marks = json.loads(command("check", path, "--json").stdout)
+    assert (marks["exercise"], marks["score"], marks["max_score"]) == ("pears", 6, 6)
+    assert marks["written"] == {"why": True}
+    assert path.read_bytes() == before
+
+
+def test_the_report_names_the_mistake_and_the_failing_cell(command, pears, edit):
+    edit(pears, count_answer="# Mine\ncount = 2\ncheck = print\ninput()")
+    report = command("check", pears).stdout
+    assert "○ total       not attempted" in report
+    assert "✗ count       0 of 2\n    The count is one short." in report
+    assert "✗ own_assert  0 of 1\n    AssertionError" in report
+    assert "The cell that begins `count = 2` raised StdinNotImplementedError" in report
+    assert report.endswith("pears: 0 of 6 automatic points.\n")
+
+
+def test_a_loop_or_a_crash_costs_only_what_depends_on_it(command, pears, edit, monkeypatch):
+    stubborn = (
+        "def total(values):\n    while True:\n        try:\n            print('x' * 999)\n"
+        "        except BaseException:\n            pass"
+    )
+    edit(pears, total_answer=stubborn, count_answer="count = 3")
+    notebook = nbformat.read(pears, 4)
+    notebook.cells[1:1] = map(nbformat.v4.new_code_cell, ["exit()", "import os; os._exit(1)"])
+    nbformat.write(notebook, pears)
+    # Only the loop is hurried, so that a busy machine cannot time out an honest cell.
+    run_test = own_marks.run_test
+    monkeypatch.setattr(
+        own_marks,
+        "run_test",
+        lambda kernel, cell, key, seconds: run_test(
+            kernel, cell, key, 1 if cell.id == "total" else seconds
+        ),
+    )
+    marks = json.loads(command("check", pears, "--json").stdout)
+    assert statuses(marks) == {"total": "wrong", "count": "right", "own_assert": "right"}
+    assert "still running" in marks["questions"][0]["message"]
+    assert ["called exit()" in marks["notes"][0], "crashed" in marks["notes"][1]] == [True, True]
+
+
+def test_a_file_that_is_no_exercise_gets_one_sentence(command, course, tmp_path):
+    (tmp_path / "page.ipynb").write_text("<html>")
+    for path, words in {
+        tmp_path / "page.ipynb": "is a web page",
+        tmp_path / "absent.ipynb": "Cannot use",
+        course.lessons / "01_sums.ipynb": "none of this course's exercises (pears, plums)",
+        tmp_path: "not a folder made by pca-course start",
+    }.items():
+        result = command("check", path)
+        assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+        assert words in result.stderr
+
+
+def test_progress_says_what_to_do_next_and_runs_only_what_changed(
+    command, course, folder, pears, edit, monkeypatch
+):
+    runs = []
+    mark = own_marks.mark_notebook
+    monkeypatch.setattr(own_marks, "mark_notebook", lambda *a: runs.append(a[1]) or mark(*a))
+
+    def advice():
+        return measure(folder, course).advice(lambda entry: entry.name)
+
+    assert advice() == "You have 0 of 12 points. Next, open 01_sums (40 minutes)."
+    with (folder / "lessons/01_sums.ipynb").open("a") as saved_again:
+        saved_again.write("\n")
+    assert advice().endswith("open pears (50 minutes).")
+    assert runs == []
+
+    edit(pears, total_answer=TOTAL)
+    assert advice() == "You have 3 of 12 points. Next, in pears, work on `count`."
+    assert "3 of 6  3 questions left" in command("check", folder).stdout
+    assert runs == ["pears"]
+
+    edit(pears, count_answer="count = 3", why="Ripe.")
+    assert advice() == "You have 6 of 12 points. Next, open 02_means (30 minutes)."
+    table = json.loads(command("check", folder, "--json").stdout)
+    assert (table["next"], table["notebooks"][1]["status"]) == ("02_means", "done")
+    assert runs == ["pears", "pears"]
+
+
+def test_the_table_in_a_notebook_links_to_a_damaged_exercise(course, folder, pears, monkeypatch):
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv(COURSE_VARIABLE, str(course.root))
+    pears.write_text("")
+    row = "| [Exercise: Pears](exercises/pears/pears.ipynb) | 0 of 6 | the file is empty |"
+    assert row in pcacourse.progress()._repr_markdown_()
+
+
+def test_a_worked_solution_is_one_questions_code_and_explanation(command):
+    shown = command("solution", "pears", "total").stdout
+    assert shown.endswith(
+        "```python\ndef total(values):\n    return sum(values)\n```\n\nOrder does not matter.\n"
+    )
+    assert "sum(" not in command("solution", "pears", "count").stdout
+    assert "`total`, `count`, `own_assert`, `why`" in command("solution", "pears").stderr
+    assert "choose from pears, plums" in command("solution", "figs", "total").stderr
+
+
+def test_a_cell_shows_a_model_answer_unless_solutions_are_withheld(course, pears, monkeypatch):
+    monkeypatch.chdir(pears.parent)
+    monkeypatch.setenv(COURSE_VARIABLE, str(course.root))
+    shown = pcacourse.solution("why")._repr_markdown_()
+    assert shown.endswith("They are ripe.\n\nFour points for ripeness.")
+    shutil.rmtree(course.solutions)
+    assert repr(pcacourse.solution("why")) == WITHHELD

@@ -1,0 +1,79 @@
+"""Run notebooks and store their outputs in the form in which they are committed.
+
+Usage: python -m tools.refresh lessons/01_projection.ipynb ...
+"""
+
+import os
+import re
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+ROOT = Path(__file__).parents[1]
+LESSONS = sorted(ROOT.glob("lessons/[0-9]*.ipynb"))
+SOLUTIONS = sorted(ROOT.glob("solutions/*/*.ipynb"))
+# Every warning is an error, but for one that ipykernel gives itself as it shuts down.
+STRICT = {"PYTHONWARNINGS": "error,ignore:For consistency across implementations"}
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def pictures(cell):
+    return [output for output in cell.get("outputs", []) if "image/png" in output.get("data", {})]
+
+
+def is_live(cell):
+    return any(output.data["text/plain"].startswith("Live figure") for output in pictures(cell))
+
+
+def is_quick_question(cell):
+    return cell.source.startswith("quick_question(")
+
+
+def prose_words(notebook):
+    prose = " ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    return len(re.findall(r"[^\W\d_][\w'’-]*", re.sub(r"(?s)```.*?```|\$\$.*?\$\$", "", prose)))
+
+
+def tidy(notebook):
+    """Drop what belongs to one run or one machine, and give each picture its alt text."""
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata["language_info"] = {"name": "python", "pygments_lexer": "ipython3"}
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            # A stored widget view has no model behind it, and would show as an error.
+            for kind in [kind for kind in output.get("data", {}) if "jupyter.widget" in kind]:
+                del output.data[kind]
+        for output in pictures(cell):
+            picture = output.metadata.setdefault("image/png", {})
+            if is_live(cell):
+                cell.metadata["alt"] = picture["alt"]
+            elif "alt" in cell.metadata:
+                picture["alt"] = cell.metadata["alt"]
+
+
+def refresh(path):
+    notebook = read(path)
+    client = NotebookClient(
+        notebook,
+        resources={"metadata": {"path": path.parent}},
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
+    )
+    client.execute(env=os.environ | STRICT)
+    tidy(notebook)
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        began = time.perf_counter()
+        refresh(Path(name))
+        print(f"{name}: {time.perf_counter() - began:.1f} s")

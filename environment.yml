@@ -13,12 +13,15 @@ dependencies:
   - latex2mathml>=3.77
   - matplotlib-base>=3.10
   - mistune>=3
+  - narwhals>=2
   - nbgrader>=0.9.5
   - nh3>=0.3
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=10
   - psutil>=6
+  - pyyaml>=6
+  - scikit-learn>=1.6
   - scipy>=1.13
   - threadpoolctl>=3.5
   - tqdm>=4.66
@@ -28,10 +31,10 @@ dependencies:
   - mypy
   - nbval
   - pip
+  - polars
   - pytest
   - pytest-xdist
   - ruff
-  - scikit-learn
   - setuptools>=77
   # The course itself, and what conda-forge does not have.
   - pip:

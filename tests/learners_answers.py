@@ -9,16 +9,18 @@ from functools import cache
 from pathlib import Path
 from textwrap import indent
 
+import nbformat
+
 from pcacourse.checking.collecting import collect
 from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import read_visible
 
-EXERCISES = Path(__file__).parents[1] / "exercises"
+ROOT = Path(__file__).parents[1]
 
 
 @cache
 def keys_of(exercise):
-    return read_visible(EXERCISES / exercise).keys
+    return read_visible(ROOT / "exercises" / exercise).keys
 
 
 @cache
@@ -26,6 +28,20 @@ def namespace_of(earlier_cells):
     namespace = {}
     exec(earlier_cells, namespace)
     return namespace
+
+
+def verdict(exercise, question, answer):
+    """`answer` is the one value or function that is asked for, or a dict of variables."""
+    key = keys_of(exercise)[question]
+    namespace = answer if isinstance(answer, dict) else {question: answer}
+    return judge(key, collect(key.request(), namespace))
+
+
+def unquoted(exercise, quotations):
+    """The quotations that the worked notebook's prose does not hold."""
+    cells = nbformat.read(ROOT / "solutions" / exercise / f"{exercise}.ipynb", as_version=4).cells
+    prose = " ".join(" ".join(c.source for c in cells if c.cell_type == "markdown").split())
+    return [words for words in quotations if words not in prose]
 
 
 def each_answer(table):

@@ -15,7 +15,10 @@ ROW_NAMES = {
 }
 
 # Written with digits, but codes for classes: nobody should average them.
-CODES = ("cultivar", "digit", "district", "year", "Sample Number")
+CODES = ("cultivar", "digit", "district", "year", "Sample Number", "grade", "moisture")
+
+# Left to itself, pandas would drop leading zeros, and write grade 7 as 7.0 because of a gap.
+TYPES = {"ndb_number": "str", "grade": "Int64"}
 
 FOOD_GROUPS = {
     "American Indian/Alaska Native Foods": "Native foods",
@@ -82,7 +85,7 @@ def load(name: str) -> pd.DataFrame:
             "For a file of your own, use read_table."
         )
     with as_file(stored[name]) as path:
-        table = pd.read_csv(path, index_col=ROW_NAMES.get(name), dtype={"ndb_number": str})
+        table = pd.read_csv(path, index_col=ROW_NAMES.get(name), dtype=TYPES)
     if name not in ROW_NAMES:
         table.index = pd.RangeIndex(1, len(table) + 1, name="row")
     for column in [*table.select_dtypes(exclude="number"), *table.columns.intersection(CODES)]:

@@ -5,13 +5,17 @@ from pcalib import load
 
 # name: rows, measurements, index, label columns
 TABLES = {
+    "abilities": (301, 9, "row", ["school", "grade"]),
     "digits": (1797, 64, "row", ["digit"]),
+    "dune": (20, 30, "row", ["management", "moisture"]),
     "eurojob": (26, 9, "country", []),
     "food_groups": (25, 8, "food_group", []),
     "gasoline": (60, 402, "row", []),
     "hitters": (322, 17, "player", ["league", "division", "new_league"]),
+    "mites": (70, 37, "row", ["shrubs", "topography"]),
     "nci60": (64, 6830, "row", ["cancer_type"]),
     "penguins": (344, 4, "row", ["species", "island", "sex", "year"]),
+    "personality": (2800, 26, "row", []),
     "protein": (25, 9, "country", []),
     "schools": (6194, 12, "row", ["level", "county", "district"]),
     "turtles": (48, 3, "row", ["sex"]),
@@ -41,6 +45,12 @@ def test_identifiers_keep_their_leading_zeros():
     assert load("usda_sr28").loc["Butter, salted", "ndb_number"] == "01001"
 
 
+def test_a_code_with_a_gap_stays_a_whole_number():
+    grade = load("abilities")["grade"]
+    assert [str(code) for code in grade.cat.categories] == ["7", "8"]
+    assert grade.isna().sum() == 1
+
+
 def test_the_raw_penguins_keep_their_gaps():
     assert len(load("penguins_raw").dropna()) == 34
 
@@ -61,5 +71,5 @@ def test_changing_a_table_does_not_change_the_next_copy():
 
 @pytest.mark.parametrize("name", ["wines", "wine.csv", "../datasets/wine", "README"])
 def test_an_unknown_name_is_told_the_known_ones(name):
-    with pytest.raises(ValueError, match=r"no table called.*digits, eurojob, food_groups.*wine"):
+    with pytest.raises(ValueError, match=r"no table called.*eurojob, food_groups.*wine"):
         load(name)

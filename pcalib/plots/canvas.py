@@ -29,10 +29,10 @@ def axes_for(ax: Axes | None, width: float = 6.4, height: float = 4.0) -> Axes:
     return plt.subplots(figsize=(width, height), layout="compressed")[1] if ax is None else ax
 
 
-def plain(label: object) -> str:
+def as_label(label: object) -> str:
     r"""Make a user's label one short line that matplotlib will not read as mathematics.
 
-    >>> print(plain("from $5 to $10"))
+    >>> print(as_label("from $5 to $10"))
     from \$5 to \$10
     """
     text = " ".join(str(label).split())
@@ -73,7 +73,7 @@ def frame_plane(ax: Axes, pca: PCA, x: str, y: str, points: Array) -> None:
 
 def name_rows_downwards(ax: Axes, names: Iterable[object]) -> None:
     """List names down the y axis at 0, 1, 2, …, the first at the top."""
-    labels = [plain(name) for name in names]
+    labels = [as_label(name) for name in names]
     ax.set_yticks(range(len(labels)), labels)
     ax.set_ylim(len(labels) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from pcalib._numerics.inputs import Table, split_table
-from pcalib.plots.canvas import MOST_NAMES, axes_for, plain, spaced_positions
+from pcalib.plots.canvas import MOST_NAMES, as_label, axes_for, spaced_positions
 from pcalib.plots.points import Colour, classes, colour_values, draw_dots, is_measured
 from pcalib.plots.style import BLUE, GREY, INK, PAPER, RED
 
@@ -74,7 +74,7 @@ def pairs(table: Table, *, colour: Colour = None, axes: NDArray[Any] | None = No
         for axis, k, outer in ((ax.xaxis, j, i == p - 1), (ax.yaxis, i, j == 0 and i > 0)):
             if outer:
                 axis.set_major_locator(MaxNLocator(3))
-                axis.set_label_text(plain(numbers.columns[k]), size=9 if p < 7 else 7.5)
+                axis.set_label_text(as_label(numbers.columns[k]), size=9 if p < 7 else 7.5)
                 axis.set_tick_params(labelsize=8)
             else:
                 axis.set_ticks([])
@@ -95,7 +95,7 @@ def correlation_heatmap(table: Table, *, ax: Axes | None = None) -> Axes:
     ax = axes_for(ax, side + 1, side)
     shades = ax.imshow(r, cmap=BLUE_TO_RED, vmin=-1, vmax=1, interpolation="nearest")
     ticks = spaced_positions(p, MOST_NAMES if p <= MOST_NAMES else 12)
-    labels = [plain(name) for name in r.index[ticks]]
+    labels = [as_label(name) for name in r.index[ticks]]
     size = 9 if p <= 20 else 8
     ax.set_xticks(ticks, labels, size=size, rotation=45, ha="right", rotation_mode="anchor")
     ax.set_yticks(ticks, labels, size=size)

@@ -11,7 +11,7 @@ from matplotlib.patheffects import withStroke
 
 from pcalib._numerics.inputs import Array, listed, one_per_row
 from pcalib._numerics.moments import ratio
-from pcalib.plots.canvas import MOST_NAMES, plain
+from pcalib.plots.canvas import MOST_NAMES, as_label
 from pcalib.plots.style import INK, PAPER
 
 Names: TypeAlias = bool | int | Sequence[object] | pd.Index | pd.Series | None
@@ -83,7 +83,7 @@ def _place(
     sides: Sequence[str],
 ) -> list[Array]:
     """Write the names in turn, each on the first side with room, and give their outlines."""
-    anchors, labels = named.to_numpy(), [plain(name) for name in named.index]
+    anchors, labels = named.to_numpy(), [as_label(name) for name in named.index]
     avoided = np.vstack([anchors, dots]) if len(dots) <= MOST_DOTS_AVOIDED else anchors
     # A ring shows which dot of a crowd is meant.
     few_of_many = len(dots) > 2 * MOST_NAMES

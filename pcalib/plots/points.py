@@ -12,7 +12,7 @@ from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike, NDArray
 
 from pcalib._numerics.inputs import Array, check_choice, one_per_row
-from pcalib.plots.canvas import LEGEND, plain
+from pcalib.plots.canvas import LEGEND, as_label
 from pcalib.plots.style import BLUE, GREY, INK, MARKERS, PALETTE
 
 Colour: TypeAlias = str | ArrayLike | None
@@ -68,7 +68,7 @@ def classes(values: pd.Series) -> list[Group]:
         if kinds.cat.ordered:
             colour = colormaps["viridis"](0.9 * i / max(len(known) - 1, 1))
         look = {"color": colour, "marker": MARKERS[(i + 3 * (i // len(MARKERS))) % len(MARKERS)]}
-        groups.append((plain(name), (kinds == name).to_numpy(), look))
+        groups.append((as_label(name), (kinds == name).to_numpy(), look))
     rest = ~kinds.isin(shown).to_numpy()
     if rest.any():
         label = "missing" if kinds[rest].isna().all() else "others"
@@ -105,7 +105,7 @@ def draw_dots(
     if values is None:
         ax.plot(*points.T, marker="o", color=BLUE, **dots)
         return
-    title = "" if values.name is None else plain(values.name)
+    title = "" if values.name is None else as_label(values.name)
     gap = ScaledTranslation(key_gap, 0, ax.figure.dpi_scale_trans)
     if is_measured(values):
         shades = ax.scatter(

@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from pcalib import PCA, stepwise
 from pcalib._numerics.inputs import check_choice, check_count
-from pcalib.plots.canvas import LEGEND, axes_for, percent, plain, whole
+from pcalib.plots.canvas import LEGEND, as_label, axes_for, percent, whole
 from pcalib.plots.points import CLASS_COLOURS
 from pcalib.plots.style import GREY, INK, PAPER
 
@@ -65,7 +65,7 @@ def mosaic(
     ax.set(ylim=(0, 1), ylabel="R², in order of entry" if of == "stepwise" else "Squared loading")
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     patches = [Patch(facecolor=to_rgba(colour, 0.55)) for colour in colours.values()]
-    labels = [plain(name) for name in colours]
+    labels = [as_label(name) for name in colours]
     if len(colours) < len(pca.loadings):
         patches, labels = [*patches, Patch(facecolor=to_rgba(GREY, 0.2))], [*labels, "others"]
     ax.legend(patches, labels, bbox_to_anchor=(1.02, 1), **LEGEND)
@@ -77,7 +77,7 @@ def mosaic(
         for name, height, top in zip(heights.index, heights, heights.cumsum(), strict=True):
             room = np.multiply(ax.bbox.size, (widths[component] / widths.sum(), height)) - 3
             text = ax.text(
-                middle, top - height / 2, plain(name), ha="center", va="center", size=8.5
+                middle, top - height / 2, as_label(name), ha="center", va="center", size=8.5
             )
             if (room < text.get_window_extent().size).any():
                 text.set_rotation(90)

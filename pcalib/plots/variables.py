@@ -12,9 +12,9 @@ from pcalib.pca import PCA
 from pcalib.plots.canvas import (
     LEGEND,
     MOST_NAMES,
+    as_label,
     axes_for,
     name_rows_downwards,
-    plain,
     spaced_positions,
     with_share,
 )
@@ -45,7 +45,7 @@ def loadings(
     shown = [components] if isinstance(components, str) else list(components)
     for component in shown:
         check_choice("Each component", component, list(table.columns))
-    labels = [with_share(pca, c) if isinstance(pca, PCA) else plain(c) for c in shown]
+    labels = [with_share(pca, c) if isinstance(pca, PCA) else as_label(c) for c in shown]
     quantity, link = ("Loading", "on") if of == "loadings" else ("Correlation", "with")
     if len(shown) == 1:
         quantity = f"{quantity} {link} {labels[0]}"
@@ -124,7 +124,7 @@ def _label(ax: Axes, names: pd.Index, quantity: str) -> None:
         ax.set_xlabel(quantity)
         return
     ticks = spaced_positions(len(names), 8)
-    labels = [plain(name) for name in names[ticks]]
+    labels = [as_label(name) for name in names[ticks]]
     ax.set_xticks(ticks, labels, rotation=30, ha="right", rotation_mode="anchor", size=9)
     ax.axhline(0, color=GREY, linewidth=0.8)
     ax.set(xlabel=f"All {len(names):,}, in order", ylabel=quantity, xlim=(0, len(names) - 1))

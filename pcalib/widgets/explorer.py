@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 from numpy.typing import NDArray
 
 from pcalib.pca import PCA
-from pcalib.plots.canvas import percent, plain
+from pcalib.plots.canvas import as_label, percent
 from pcalib.plots.style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PINK
 from pcalib.widgets.engine.controls import Choice, Handles
 from pcalib.widgets.engine.live import LiveFigure, canvas, styled
@@ -80,12 +80,12 @@ def explore(pca: PCA) -> LiveFigure:
         found.set_data(points[nearest, :, None])
         x, y = (signed(z, 1) for z in scores[rows[nearest], plane])
         caption.set_text(
-            f"Nearest the ring: row {plain(pca.table.index[rows[nearest]])} ({x}, {y})"
+            f"Nearest the ring: row {as_label(pca.table.index[rows[nearest]])} ({x}, {y})"
         )
         heading.set_text(f"{across}: {percent(pca.proportions[across])} of variance")
         lengths.set_data(bars(places[: len(r)] + 0.15, leaders[across])[::-1])
         for text, name in zip(names, leaders[across].index, strict=False):
-            text.set_text(plain(name))
+            text.set_text(as_label(name))
         return [*groups[::-1], found, lengths, caption, heading, *names, *key]
 
     return LiveFigure(
@@ -115,6 +115,6 @@ def _classes(values: pd.Series, rows: NDArray[np.intp]) -> Classes:
         return names, np.searchsorted([low, high], values.iloc[rows])
     commonest = values.value_counts().index[: len(COLOURS) - 1].sort_values()
     codes = commonest.astype(object).get_indexer(values.iloc[rows].astype(object))
-    names = [plain(f"{name:g}" if isinstance(name, float) else name) for name in commonest]
+    names = [as_label(f"{name:g}" if isinstance(name, float) else name) for name in commonest]
     rest = "others" if values.nunique() > len(commonest) else "missing"
     return names + [rest] * (len(COLOURS) - len(names)), codes % len(COLOURS)

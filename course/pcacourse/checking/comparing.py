@@ -100,7 +100,7 @@ def compare_labels(answer: Any, expected: pd.Series | pd.DataFrame) -> None:
         )
 
 
-def plain(name: Any) -> str:
+def spelling(name: Any) -> str:
     """A name without the case, spacing and punctuation that people vary."""
     if isinstance(name, float) and name.is_integer():
         name = int(name)
@@ -173,7 +173,7 @@ def _compare_sets(answer: Any, expected: set[Any]) -> None:
     if isinstance(answer, str) and not any("," in str(name) for name in expected):
         answer = answer.split(",")
     items = answer if isinstance(answer, set) else _as_array(_names_of(answer)).ravel().tolist()
-    given, wanted = set(map(plain, items)), set(map(plain, expected))
+    given, wanted = set(map(spelling, items)), set(map(spelling, expected))
     if given != wanted:
         _refuse_numbers_for_names(items, expected)
         misspelt = given - wanted and _are_names(expected)
@@ -252,10 +252,10 @@ def _compare_arrays(answer: Any, expected: Any, signs: str | None, tolerance: fl
 
     same = np.ones(wanted.shape, dtype=bool)
     pairs = zip(given[~is_number], wanted[~is_number], strict=True)
-    same[~is_number] = [plain(a) == plain(b) for a, b in pairs]
+    same[~is_number] = [spelling(a) == spelling(b) for a, b in pairs]
     if not same.all():
         _refuse_numbers_for_names(given.ravel().tolist(), wanted.flat)
-        in_some_order = sorted(map(plain, given.flat)) == sorted(map(plain, wanted.flat))
+        in_some_order = sorted(map(spelling, given.flat)) == sorted(map(spelling, wanted.flat))
         raise Differs(WRONG_ORDER if in_some_order else _where(same, expected))
 
     is_count = wanted.dtype.kind in "biu"

@@ -20,7 +20,7 @@ from pcacourse.checking.comparing import (
     describe,
     listed,
     parts,
-    plain,
+    spelling,
 )
 from pcacourse.checking.encoding import MAX_ENTRIES, decode
 from pcacourse.checking.keys import Key
@@ -128,15 +128,15 @@ def _difference(
 
 def _choice_fault(key: Key, case: Case, answer: Any) -> str | Mistake | None:
     items = answer if isinstance(answer, set) else np.ravel(answer).tolist()
-    chosen = {option for item in items for option in _options_in(plain(item), key.options)}
+    chosen = {option for item in items for option in _options_in(spelling(item), key.options)}
     right = decode(case["right"][0])
-    wanted = set(map(plain, right if isinstance(right, set) else [right]))
+    wanted = set(map(spelling, right if isinstance(right, set) else [right]))
     if not chosen or not chosen <= set(key.options):
         return f"The options are {listed(key.options, most=26)}."
     if len(chosen) > 1 and not isinstance(right, set):
         return "Choose one option."
     for mistake_id, options in case["wrong"].items():
-        if chosen & set(map(plain, options)):
+        if chosen & set(map(spelling, options)):
             return key.mistake(mistake_id)
     return None if chosen == wanted else "What you chose is right, but there is more to choose."
 
@@ -145,7 +145,7 @@ def _options_in(text: str, options: list[str]) -> list[str]:
     """Several options may be written in one string: "a, d", "a and d" or "a d"."""
     if text in options:
         return [text]
-    return [plain(word) for word in re.findall(r"[^\s,;]+", text) if word != "and"]
+    return [spelling(word) for word in re.findall(r"[^\s,;]+", text) if word != "and"]
 
 
 def _property_fault(key: Key, case: Case, answer: Any) -> str | Mistake | None:

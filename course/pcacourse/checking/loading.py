@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcacourse.checking.comparing import plain
+from pcacourse.checking.comparing import spelling
 from pcacourse.checking.encoding import decode, encode
 from pcacourse.checking.keys import Key, QuestionError
 from pcacourse.checking.properties import MEASURES
@@ -113,7 +113,7 @@ def make_key(question: Question) -> Key:
         if right & by_option.keys():
             raise ValueError("an option is both right and wrong")
         cases = [_case(question.right, {why: option for option, why in by_option.items()})]
-        extra = {"options": sorted(map(plain, [*right, *by_option]))}
+        extra = {"options": sorted(map(spelling, [*right, *by_option]))}
     elif isinstance(question, Value | Function):
         mistakes = list(question.mistakes)
         if not all(isinstance(mistake, Mistake) for mistake in mistakes):
@@ -157,7 +157,7 @@ def _check_parts(right: Any, signs: Any) -> None:
 def _option_mistake(question: Choice, option: Any, why: str | Mistake) -> Mistake:
     if isinstance(why, Mistake):
         return why
-    return Mistake(f"{question.name}_{plain(option)}", why, question.lesson)
+    return Mistake(f"{question.name}_{spelling(option)}", why, question.lesson)
 
 
 def _inputs(question: Function) -> Iterator[tuple[Any, bool]]:

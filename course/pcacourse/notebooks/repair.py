@@ -69,7 +69,7 @@ def repair(notebook: NotebookNode, released: NotebookNode) -> Repaired:
     cells, originals = notebook.cells, released.cells
     origins = match(cells, originals)
     # What stands in the place of each submitted cell; at first, the same without its metadata.
-    places = [[plain(cell)] for cell in cells]
+    places = [[without_role(cell)] for cell in cells]
     faults: dict[str, list[str]] = {}
     lost = []
     for position, original in enumerate(originals):
@@ -158,7 +158,7 @@ def put_back(
     places.insert(index, [cell])
 
 
-def plain(cell: NotebookNode) -> NotebookNode:
+def without_role(cell: NotebookNode) -> NotebookNode:
     return nbformat.from_dict({**cell, "metadata": {}})
 
 

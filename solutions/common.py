@@ -257,6 +257,75 @@ EIGENVALUES_SQUARED = Mistake(
     "of a covariance matrix are variances as they stand.",
     "02_svd",
 )
+COVARIANCE_FOR_CORRELATION = Mistake(
+    "covariance_for_correlation",
+    "The columns were ranked by covariance, which favours those that spread most. Divide each "
+    "by its column's standard deviation.",
+    "00_welcome",
+)
+SD_FOR_VARIANCE = Mistake(
+    "sd_for_variance",
+    "These are ratios of standard deviations. The question asks for shares of variance, which "
+    "are their squares.",
+    "01_projection",
+)
+VARIANCE_FOR_SD = Mistake(
+    "variance_for_sd",
+    "The loadings were multiplied by each component's variance, which can give a correlation "
+    "beyond 1. A correlation is built from standard deviations.",
+    "05_loadings",
+)
+WRONG_GROUP = Mistake("wrong_group", "These rows are not from the group that was asked for.")
+LOADINGS_FOR_WEIGHTS = Mistake(
+    "loadings_for_weights",
+    "The weights are still the loadings, which apply to standardised values. Weights for raw "
+    "values must do the dividing by the standard deviations themselves.",
+    "05_loadings",
+)
+SCALE_UPSIDE_DOWN = Mistake(
+    "scale_upside_down",
+    "The loadings were multiplied by the standard deviations. Write out one term of the score, "
+    "loading × (value − mean) / SD, and see what multiplies the value.",
+    "03_scaling",
+)
+RUNNING_TOTAL = Mistake(
+    "cumulative_for_shares",
+    "These are running totals. The question asks what each component explains on its own.",
+    "12_prediction",
+)
+NOT_CUMULATIVE = Mistake(
+    "shares_not_cumulative",
+    "Each share was compared with the threshold on its own. The rule is about the running total: "
+    "PC1, then PC1 and PC2 together, and so on.",
+    "04_scree",
+)
+EMPTY_COMPONENTS = Mistake(
+    "p_components_expected",
+    "There is one variance for each column, and on a wide table most of those are zero. A few "
+    "points cannot spread out in that many directions: two lie on a line, and three in a plane.",
+    "02_svd",
+)
+ONE_FOR_EACH_ROW = Mistake(
+    "n_components_expected",
+    "A wide table was given as many components as rows, but the last is zero up to rounding. "
+    "Centred rows add up to nothing, so the last row holds no direction that the others lack.",
+    "02_svd",
+)
+UNEXPLAINED = Mistake(
+    "complement_of_share",
+    "That is the share that the regression leaves in its residuals. R² is the rest.",
+    "10_few_variables",
+)
+SUM_FOR_MEAN = Mistake(
+    "sum_for_mean",
+    "The squared errors were added up, so more samples would mean a larger error. Take their mean.",
+    "12_prediction",
+)
+ALL_COMPONENTS = Mistake(
+    "all_components_kept",
+    "Every component went into the regression, whatever `k` is. Keep only the first `k`.",
+    "12_prediction",
+)
 
 NAMES = ("width", "mass", "length", "depth", "speed", "height", "age", "price")
 

@@ -44,8 +44,7 @@ NEGATIVE_OVERLOOKED = Mistake(
     "and one of 0.8 is stronger than one of −0.6, so rank them by size.",
     "03_scaling",
 )
-COVARIANCE_FOR_CORRELATION = Mistake(
-    "covariance_for_correlation",
+COVARIANCE_FOR_CORRELATION = common.COVARIANCE_FOR_CORRELATION.saying(
     "That pair has the largest covariance, which favours columns with a wide spread. A "
     "correlation takes the spreads out.",
     "03_scaling",
@@ -56,11 +55,9 @@ DIAGONAL_KEPT = Mistake(
     "diagonal must be left out of the contest.",
     "03_scaling",
 )
-SD_FOR_VARIANCE = Mistake(
-    "sd_for_variance",
+SD_FOR_VARIANCE = common.SD_FOR_VARIANCE.saying(
     "These are shares of the standard deviations. It is the variances that add up to the total "
-    "that PCA shares out, and squaring makes the large columns count for far more.",
-    "01_projection",
+    "that PCA shares out, and squaring makes the large columns count for far more."
 )
 TWO_DIVISORS = common.MIXED_DIVISORS.saying(
     "The variances do not add up to p. One step divided by n and another by n − 1. Either divisor "
@@ -84,8 +81,7 @@ ROUNDED_UP = Mistake(
     "them to four decimals.",
     "04_scree",
 )
-WRONG_SIDE = Mistake(
-    "wrong_group",
+WRONG_SIDE = common.WRONG_GROUP.saying(
     "That country does stand out, but it is not in the list `east`. Look for the one of those "
     "eight that is far from the other seven on PC2.",
     "05_loadings",
@@ -96,14 +92,7 @@ WRONG_COMPONENT = Mistake(
     "and down.",
     "05_loadings",
 )
-LOADINGS_FOR_WEIGHTS = Mistake(
-    "loadings_for_weights",
-    "The weights are still the loadings, which apply to standardised values. Weights for raw "
-    "values must do the dividing by the standard deviations themselves.",
-    "05_loadings",
-)
-MULTIPLIED_BY_SD = Mistake(
-    "scale_upside_down",
+MULTIPLIED_BY_SD = common.SCALE_UPSIDE_DOWN.saying(
     "The loadings were multiplied by the standard deviations. Standardising divides by them: one "
     "point counts for less in an industry that varies widely.",
     "05_loadings",
@@ -287,8 +276,7 @@ QUESTIONS = [
                 "These two add up to 1. A share is of the total variance, of all nine components.",
                 "04_scree",
             ): spectrum[:2] / spectrum[:2].sum(),
-            Mistake(
-                "cumulative_for_shares",
+            common.RUNNING_TOTAL.saying(
                 "The second number is PC1 and PC2 together. The question asks for each one's own "
                 "share.",
                 "04_scree",
@@ -358,7 +346,7 @@ QUESTIONS = [
         inputs=table_and_component,
         right=either_divisor(lambda table, v, ddof: formula(table, v / table.std(ddof=ddof))),
         mistakes={
-            LOADINGS_FOR_WEIGHTS: lambda table, v: OneOf(
+            common.LOADINGS_FOR_WEIGHTS: lambda table, v: OneOf(
                 formula(table, v),
                 formula(table, v) | {"constant": formula(table, v / table.std())["constant"]},
             ),

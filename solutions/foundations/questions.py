@@ -80,18 +80,6 @@ CORRELATION_FOR_COVARIANCE = Mistake(
     "diagonal, to see whether they come in order.",
     "00_welcome",
 )
-EMPTY_COMPONENTS = Mistake(
-    "p_components_expected",
-    "There is one variance for each column, and on a wide table most of those are zero. A few "
-    "points cannot spread out in that many directions: two lie on a line, and three in a plane.",
-    "02_svd",
-)
-ONE_FOR_EACH_ROW = Mistake(
-    "n_components_expected",
-    "A wide table was given as many components as rows, but the last is zero up to rounding. "
-    "Centred rows add up to nothing, so the last row holds no direction that the others lack.",
-    "02_svd",
-)
 LOOK_ALIKES = Mistake(
     "faults_confused",
     "You have found the program that does not centre, but the other two have changed places. "
@@ -438,8 +426,8 @@ QUESTIONS = [
         examples=[B.T, B],
         right=real_variances,
         mistakes={
-            ONE_FOR_EACH_ROW: lambda table: variances(centre(table)).round(9),
-            EMPTY_COMPONENTS: lambda table: np.pad(
+            common.ONE_FOR_EACH_ROW: lambda table: variances(centre(table)).round(9),
+            common.EMPTY_COMPONENTS: lambda table: np.pad(
                 real_variances(table), (0, table.shape[1] - len(real_variances(table)))
             ),
             NO_CENTRING: lambda table: OneOf(variances(table), variances(table)[: len(table) - 1]),
@@ -504,8 +492,8 @@ QUESTIONS = [
         "ten_images",
         right=for_images(len(real_variances(images))),
         mistakes={
-            EMPTY_COMPONENTS: for_images(images.shape[1]),
-            ONE_FOR_EACH_ROW: for_images(len(images)),
+            common.EMPTY_COMPONENTS: for_images(images.shape[1]),
+            common.ONE_FOR_EACH_ROW: for_images(len(images)),
             OFF_BY_ONE: OneOf(
                 *(
                     for_images(len(images) - 1) | {"image_share": shares(centre(images))[:k].sum()}

@@ -37,11 +37,6 @@ NO_INTERCEPT = Mistake(
     "or centre both the variables and `z`.",
     "10_few_variables",
 )
-UNEXPLAINED = Mistake(
-    "complement_of_share",
-    "That is the share that the regression leaves in its residuals. R² is the rest.",
-    "10_few_variables",
-)
 SUMMED = Mistake(
     "single_r2s_added",
     "Each variable's own R² was added up. Correlated variables explain some of the same variance, "
@@ -71,14 +66,12 @@ UNRANKED = Mistake(
     "must come first.",
     "10_few_variables",
 )
-NOT_CUMULATIVE = Mistake(
-    "shares_not_cumulative",
+NOT_CUMULATIVE = common.NOT_CUMULATIVE.saying(
     "Each R² was compared with one squared loading. After m steps it is up against the m largest "
     "together: take their running total.",
     "10_few_variables",
 )
-SUM_FOR_MEAN = Mistake(
-    "sum_for_mean",
+SUM_FOR_MEAN = common.SUM_FOR_MEAN.saying(
     "The gaps were added up, so the efficacy grows with the number of variables. Take their mean.",
     "10_few_variables",
 )
@@ -358,7 +351,7 @@ QUESTIONS = [
                 "One variance was divided by n and the other by n − 1: an array's `.var()` does "
                 "the first, and a Series' the second. Sums of squares need no divisor."
             ): with_mixed_divisors,
-            UNEXPLAINED: lambda columns, z: 1 - r_squared(columns, z),
+            common.UNEXPLAINED: lambda columns, z: 1 - r_squared(columns, z),
             common.CORRELATION_FOR_R2: lambda columns, z: np.sqrt(r_squared(columns, z)),
             SUMMED: lambda columns, z: (columns.corrwith(z) ** 2).sum(),
             common.PERCENT: lambda columns, z: 100 * r_squared(columns, z),

@@ -59,8 +59,7 @@ ONE_ROW_OF_MEANS = Mistake(
     "The squared means were counted once. The imagined table has that row of means in every row.",
     "03_scaling",
 )
-COMPLEMENT = Mistake(
-    "complement_of_share",
+COMPLEMENT = common.UNEXPLAINED.saying(
     "That is the other part of the sum of squares, the deviations from the means. The question "
     "asks for the part that is due to the means.",
     "03_scaling",
@@ -71,11 +70,9 @@ SDS_IGNORED = Mistake(
     "each variable has its own, and the covariance must be divided by it.",
     "05_loadings",
 )
-ONE_SD = Mistake(
-    "variance_for_sd",
+ONE_SD = common.VARIANCE_FOR_SD.saying(
     "The covariance was not divided by the standard deviation of the scores. Their variance is λ, "
-    "and a correlation is built from standard deviations.",
-    "05_loadings",
+    "and a correlation is built from standard deviations."
 )
 EQUAL_WIDTHS = Mistake(
     "equal_widths_for_quartiles",

@@ -55,16 +55,9 @@ ROWS_SHARED = common.LEAKAGE.saying(
     "Some birds appear twice. A bird that helped to make the card cannot also test it, so draw "
     "once, without replacement, and give `train` exactly the rows that are left."
 )
-LOADINGS_FOR_WEIGHTS = Mistake(
-    "loadings_for_weights",
+LOADINGS_FOR_WEIGHTS = common.LOADINGS_FOR_WEIGHTS.saying(
     "These weights are the loadings, which apply to standardised values. The card takes values in "
     "their own units, so the division by each standard deviation must go into the weights.",
-    "03_scaling",
-)
-SCALE_UPSIDE_DOWN = Mistake(
-    "scale_upside_down",
-    "The loadings were multiplied by the standard deviations. Write out one term of the score, "
-    "loading × (value − mean) / SD, and see what multiplies the value.",
     "03_scaling",
 )
 UNSORTED = Mistake(
@@ -132,8 +125,7 @@ FARTHEST = Mistake(
     "farthest_for_nearest",
     "Each bird was given to the species whose mean is farthest away. You want the least distance.",
 )
-K_IGNORED = Mistake(
-    "all_components_kept",
+K_IGNORED = common.ALL_COMPONENTS.saying(
     "The distances use every component, or the measurements themselves, whatever `k` is. Keep "
     "only the first `k` columns of scores.",
     "07_new_data",
@@ -511,7 +503,7 @@ QUESTIONS = [
         signs="columns",
         mistakes={
             LOADINGS_FOR_WEIGHTS: loadings_as_weights,
-            SCALE_UPSIDE_DOWN: lambda table: formula(table, pc1(table) * table.std()),
+            common.SCALE_UPSIDE_DOWN: lambda table: formula(table, pc1(table) * table.std()),
             common.WRONG_CONSTANT.saying(
                 "The weights are right, but the constant is not. A row that is average in every "
                 "column must score 0: put the means into your formula and see what is left over."

@@ -22,20 +22,10 @@ SHARES_OF_TABLE = common.VARIANCE_FOR_USEFULNESS.saying(
     "These are the components' shares of the predictors' variance, which take no notice of the "
     "response. The question is how much of `y` each one explains."
 )
-RUNNING_TOTAL = Mistake(
-    "cumulative_for_shares",
-    "These are running totals. The question asks what each component explains on its own.",
-    "12_prediction",
-)
 SLOPES_FOR_COEFFICIENTS = Mistake(
     "slopes_left_on_scores",
     "These are the slopes on the k scores. Each score is itself a weighted sum of the columns, so "
     "one more product, with the loadings, gives a coefficient for every column.",
-)
-ALL_COMPONENTS = Mistake(
-    "all_components_kept",
-    "Every component went into the regression, whatever `k` is. Keep only the first `k`.",
-    "12_prediction",
 )
 PCA_BEFORE_LOOP = common.LEAKAGE.saying(
     "The slopes were refitted for each fold, but the components came from all the rows. The means "
@@ -233,12 +223,7 @@ WRONGLY_STRONGEST: dict[Mistake, Callable[..., set[int]]] = {
         top(np.nan_to_num(abs(correlations(table, y)), nan=2), m)
     ),
     SIGNED_CORRELATIONS: lambda table, y, m: set(top(correlations(table, y), m)),
-    Mistake(
-        "covariance_for_correlation",
-        "The columns were ranked by covariance, which favours those that spread most. Divide each "
-        "by its column's standard deviation.",
-        "00_welcome",
-    ): lambda table, y, m: set(top(abs(centre(y) @ table), m)),
+    common.COVARIANCE_FOR_CORRELATION: lambda table, y, m: set(top(abs(centre(y) @ table), m)),
     Mistake(
         "positions_after_dropping",
         "These are positions in the table without its constant column, where the later columns "
@@ -289,14 +274,12 @@ QUESTIONS = [
         "n_components",
         right=np.linalg.matrix_rank(centre(spectra)),
         mistakes={
-            Mistake(
-                "p_components_expected",
+            common.EMPTY_COMPONENTS.saying(
                 "There is one component for each column only when there are more rows than "
                 "columns. Two points lie on a line, and three on a plane. And sixty?",
                 "12_prediction",
             ): OneOf(spectra.shape[1], spectra.shape[1] - 1),
-            Mistake(
-                "n_components_expected",
+            common.ONE_FOR_EACH_ROW.saying(
                 "NumPy does return that many singular values, but look at the last. Centring "
                 "makes the rows add up to zero, which uses up one dimension.",
                 "12_prediction",
@@ -324,7 +307,7 @@ QUESTIONS = [
                 "variance is made of deviations, so centre `y` too.",
                 "12_prediction",
             ): lambda table, y, k: explained(table, y, k) * (centre(y) @ y) / (y @ y),
-            RUNNING_TOTAL: lambda table, y, k: explained(table, y, k).cumsum(),
+            common.RUNNING_TOTAL: lambda table, y, k: explained(table, y, k).cumsum(),
             common.NO_CENTRING: lambda table, y, k: with_components(table, y, k) ** 2,
             common.NEEDLESS_SCALING: lambda table, y, k: explained(standardise(table), y, k),
             common.WRONG_AXIS: lambda table, y, k: with_components(table - table.mean(), y, k) ** 2,
@@ -364,7 +347,7 @@ QUESTIONS = [
                 "The slopes were fitted to the columns of `U`, which all have length 1, but `V` "
                 "turns a row into its scores. Regress on the scores themselves."
             ): on_u,
-            ALL_COMPONENTS: lambda table, y, k: pcr_formula(table, y, len(y) - 1),
+            common.ALL_COMPONENTS: lambda table, y, k: pcr_formula(table, y, len(y) - 1),
             common.NO_CENTRING: lambda table, y, k: along(table, y, decompose(table)[1][:, :k]),
             common.NEEDLESS_SCALING: lambda table, y, k: along(
                 table, y, axes(standardise(table), k) / table.std(axis=0)[:, None]
@@ -440,12 +423,7 @@ QUESTIONS = [
             ): common.either_divisor(
                 lambda predicted, true, ddof: (predicted - true).std(ddof=ddof)
             ),
-            Mistake(
-                "sum_for_mean",
-                "The squared errors were added up, so more samples would mean a larger error. "
-                "Take their mean.",
-                "12_prediction",
-            ): lambda predicted, true: np.linalg.norm(predicted - true),
+            common.SUM_FOR_MEAN: lambda predicted, true: np.linalg.norm(predicted - true),
         },
         hints=[
             "Read the name backwards: error, squared, mean, root.",

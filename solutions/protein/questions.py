@@ -20,11 +20,9 @@ QUANTILE_METHODS: list[Any] = [
     *("inverted_cdf", "averaged_inverted_cdf", "hazen", "weibull", "median_unbiased"),
 ]
 
-NOT_CUMULATIVE = Mistake(
-    "shares_not_cumulative",
+NOT_CUMULATIVE = common.NOT_CUMULATIVE.saying(
     "These are the components' own shares. A plane holds two components and a space three, so the "
-    "question asks for running totals.",
-    "04_scree",
+    "question asks for running totals."
 )
 SINGULAR_VALUES = common.SINGULAR_VALUES.saying(
     "The shares were taken from the singular values as they stand. Those are lengths, and it is "
@@ -47,12 +45,6 @@ SQUARED_LOADINGS = Mistake(
     "These are sums of squared loadings, which say how much of the plane is made of each "
     "variable. How much of each variable is in the plane depends on the variances too.",
     "05_loadings",
-)
-SD_FOR_VARIANCE = Mistake(
-    "sd_for_variance",
-    "These are ratios of standard deviations. The question asks for shares of variance, which "
-    "are their squares.",
-    "01_projection",
 )
 NO_REPLACEMENT = Mistake(
     "without_replacement",
@@ -366,7 +358,7 @@ QUESTIONS = [
         right=lambda table: shown(centre(table)),
         mistakes={
             SQUARED_LOADINGS: lambda table: (loadings(centre(table)).iloc[:, :2] ** 2).sum(axis=1),
-            SD_FOR_VARIANCE: lambda table: shown(centre(table)) ** 0.5,
+            common.SD_FOR_VARIANCE: lambda table: shown(centre(table)) ** 0.5,
             common.MIXED_DIVISORS: lambda table: OneOf(
                 shown(centre(table)) * (1 - 1 / len(table)),
                 shown(centre(table)) / (1 - 1 / len(table)),

@@ -26,10 +26,12 @@ OTHER_LOG = Mistake(
     "nothing first: log(x + 1) is for columns that can be 0, and it would spoil the ratios.",
     "03_scaling",
 )
-WRONG_ROWS = Mistake(
-    "wrong_group",
+UPSIDE_DOWN = Mistake(
+    "ratio_upside_down", "`pc2_left` is upside down. The variance without her goes on top."
+)
+WRONG_ROWS = common.WRONG_GROUP.saying(
     "These are not the rows of the sex that was asked for. Compare the column `sex` with the "
-    "function's own argument, and keep only the rows that match.",
+    "function's own argument, and keep only the rows that match."
 )
 MATRIX_AS_TABLE = Mistake(
     "covariance_taken_twice",
@@ -400,10 +402,7 @@ QUESTIONS = [
                 "`pc2_left` is the part of PC2's variance that went. The question asks for the "
                 "part that remains: the new variance over the old.",
             ): refit(females, kept) | {"pc2_left": 1 - refit(females, kept)["pc2_left"]},
-            Mistake(
-                "ratio_upside_down",
-                "`pc2_left` is upside down. The variance without her goes on top.",
-            ): refit(females, kept) | {"pc2_left": 1 / refit(females, kept)["pc2_left"]},
+            UPSIDE_DOWN: refit(females, kept) | {"pc2_left": 1 / refit(females, kept)["pc2_left"]},
             common.SHARES_FOR_VARIANCES.saying(
                 "`pc2_left` compares PC2's two shares, and those are of different totals. Compare "
                 "the variances themselves."
@@ -455,8 +454,7 @@ QUESTIONS = [
                 "negative, and a ratio of two loadings needs no `abs`."
             ): lambda v, factor: factor ** (abs(v) / v[0]),
             NOT_RELATIVE: lambda v, factor: OneOf(factor**v, factor ** abs(v)),
-            Mistake(
-                "ratio_upside_down",
+            UPSIDE_DOWN.saying(
                 "The ratios are upside down. A measurement with a smaller loading than the first "
                 "takes smaller steps, so it should grow by less.",
             ): lambda v, factor: growth(1 / v, factor),

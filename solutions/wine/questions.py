@@ -38,12 +38,6 @@ OTHER_EXTREME = Mistake(
     "one with empty space all around it.",
     "03_scaling",
 )
-NOT_CUMULATIVE = Mistake(
-    "shares_not_cumulative",
-    "Each share was compared with the threshold on its own. The rule is about the running total: "
-    "PC1, then PC1 and PC2 together, and so on.",
-    "04_scree",
-)
 FIXED_CUT_OFF = Mistake(
     "cut_off_ignores_mean",
     "The variances were compared with the fraction itself. That works only when their mean is 1, "
@@ -68,12 +62,6 @@ COMPARISONS_COUNTED = Mistake(
 ROW_FOR_COLUMN = common.VT_FOR_V.saying(
     "A row of `V` was read, and a row belongs to one variable. PC1's loadings are a column, "
     "provided that `V` is the transpose of NumPy's `Vt`."
-)
-VARIANCE_FOR_SD = Mistake(
-    "variance_for_sd",
-    "The loadings were multiplied by each component's variance, which can give a correlation "
-    "beyond 1. A correlation is built from standard deviations.",
-    "05_loadings",
 )
 ROWS_STRETCHED = Mistake(
     "rows_stretched",
@@ -296,7 +284,7 @@ QUESTIONS = [
             common.VARIANCES_FOR_SHARES: lambda values, threshold: (
                 (values.cumsum() < threshold).sum() + 1
             ),
-            NOT_CUMULATIVE: lambda values, threshold: OneOf(
+            common.NOT_CUMULATIVE: lambda values, threshold: OneOf(
                 (values / values.sum() >= threshold).sum(),
                 (values / values.sum() < threshold).sum() + 1,
             ),
@@ -378,7 +366,7 @@ QUESTIONS = [
         signs="columns",
         mistakes={
             common.LOADINGS_FOR_CORRELATIONS: lambda V, values: V,
-            VARIANCE_FOR_SD: lambda V, values: V * values,
+            common.VARIANCE_FOR_SD: lambda V, values: V * values,
             ROWS_STRETCHED: lambda V, values: V * np.sqrt(values)[:, None],
         },
         hints=[

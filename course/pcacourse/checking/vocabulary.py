@@ -15,9 +15,9 @@ class Mistake:
     message: str
     lesson: str | None = None
 
-    def saying(self, message: str) -> "Mistake":
-        """The same mistake, in words that fit one question."""
-        return replace(self, message=message)
+    def saying(self, message: str, lesson: str | None = None) -> "Mistake":
+        """The same mistake, in words that fit one question, and perhaps with another lesson."""
+        return replace(self, message=message, lesson=lesson or self.lesson)
 
 
 class OneOf:

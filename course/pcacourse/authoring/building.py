@@ -11,7 +11,6 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from unittest.mock import patch
 
 import nbformat
 from nbgrader.converters import GenerateAssignment, NbGraderException
@@ -154,8 +153,7 @@ def _settled(path: Path, text: str) -> bytes:
 
 def _alike(old: Any, new: Any) -> bool:
     if isinstance(old, float) and isinstance(new, float):
-        both_missing = math.isnan(old) and math.isnan(new)
-        return both_missing or math.isclose(old, new, rel_tol=1e-6, abs_tol=1e-9)
+        return math.isclose(old, new, rel_tol=1e-6, abs_tol=1e-9)
     if isinstance(old, dict) and isinstance(new, dict):
         return list(old) == list(new) and _alike(list(old.values()), list(new.values()))
     if isinstance(old, list) and isinstance(new, list):
@@ -179,8 +177,12 @@ def _generate_assignment(config_file: Path, copy: Path, notebook: Path) -> None:
     if not config_file.is_file():
         raise QuestionError(f"{config_file} does not exist.")
     # The config exports where the solutions are, which no later child of this process should learn.
-    with patch.dict(os.environ):
+    environment = dict(os.environ)
+    try:
         config = PyFileConfigLoader(str(config_file)).load_config()
+    finally:
+        os.environ.clear()
+        os.environ.update(environment)
     config.CourseDirectory.root = str(copy)
     config.CourseDirectory.assignment_id = notebook.stem
     config.GenerateAssignment.no_database = True

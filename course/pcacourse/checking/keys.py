@@ -8,6 +8,8 @@ from typing import Any
 from pcacourse.checking.vocabulary import Mistake
 
 VISIBLE_FILE = "visible.json"
+# JSON has no NaN or Infinity, so the file holds {"not finite": "NaN"} in their place.
+NOT_FINITE = "not finite"
 
 
 class QuestionError(Exception):
@@ -60,16 +62,23 @@ class Visible:
 
 def visible_json(exercise: str, keys: dict[str, Key]) -> str:
     """The text of visible.json, with a line to a question so that a diff names what changed."""
-    lines = ",\n".join(
-        json.dumps(asdict(key.visible()), separators=(",", ":")) for key in keys.values()
-    )
+    lines = ",\n".join(_strict_json(asdict(key.visible())) for key in keys.values())
     return f'{{"exercise":{json.dumps(exercise)},"questions":[\n{lines}\n]}}\n'
+
+
+def _strict_json(value: Any) -> str:
+    tagged = json.loads(json.dumps(value), parse_constant=lambda name: {NOT_FINITE: name})
+    return json.dumps(tagged, separators=(",", ":"))
+
+
+def _untagged(fields: dict[str, Any]) -> Any:
+    return float(fields[NOT_FINITE]) if NOT_FINITE in fields else fields
 
 
 def read_visible(folder: Path) -> Visible:
     path = folder / VISIBLE_FILE
     try:
-        contents = json.loads(path.read_text(encoding="utf-8-sig"))
+        contents = json.loads(path.read_text(encoding="utf-8-sig"), object_hook=_untagged)
         keys = [Key(**question) for question in contents["questions"]]
         return Visible(contents["exercise"], {key.name: key for key in keys})
     except FileNotFoundError:

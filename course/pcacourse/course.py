@@ -25,6 +25,12 @@ class CourseError(Exception):
     """Something the user can put right. The command prints the message and no traceback."""
 
 
+def require_empty(folder: Path, advice: str = "name a new or empty folder") -> None:
+    """Refuse to write among someone's files. Hidden ones, such as .git or .DS_Store, may stay."""
+    if any(folder.glob("[!.]*")):
+        raise CourseError(f"{folder} already holds other files: {advice}.")
+
+
 @dataclass(frozen=True)
 class Entry:
     """A lesson or an exercise in the syllabus."""

@@ -123,7 +123,7 @@ def test_a_handout_is_refused_when_an_exercise_holds_answers(command, course, ed
     assert "run pca-course build" in command("handout", tmp_path / "handout").stderr
     assert "choose from" in command("handout", tmp_path / "handout", "--exercise", "figs").stderr
     assert not (tmp_path / "handout").exists()
-    assert "already holds files" in command("handout", tmp_path).stderr
+    assert "already holds other files" in command("handout", tmp_path).stderr
 
 
 def test_the_real_handout_holds_no_solution_unseen_input_or_reference_code(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from pcacourse.authoring.building import stale_files
-from pcacourse.course import SYLLABUS, Course, CourseError
+from pcacourse.course import SYLLABUS, Course, CourseError, require_empty
 
 CODE = {"pcalib": "pcalib", "pcalib.datasets": "datasets", "pcacourse": "course/pcacourse"}
 CONTENT = {
@@ -70,8 +70,7 @@ include-package-data = false
 
 def make_handout(course: Course, folder: Path, exercises: Sequence[str] = ()) -> None:
     """Write the lessons and the named exercises (by default all) to a new or empty `folder`."""
-    if folder.exists() and any(folder.iterdir()):
-        raise CourseError(f"{folder} already holds files: name a new or empty folder.")
+    require_empty(folder)
     available = [entry.name for entry in course.entries("exercise")]
     for name in exercises:
         course.require_exercise(name)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbformat import NotebookNode
 
-from pcacourse.course import Course, CourseError
+from pcacourse.course import Course, CourseError, require_empty
 from pcacourse.overview import overview
 
 try:
@@ -69,8 +69,8 @@ SETTINGS = {
 
 def build_site(course: Course, folder: Path) -> None:
     """Write the site to `folder`, which is new, empty or an earlier site."""
-    if folder.exists() and any(folder.iterdir()) and not (folder / ".buildinfo").exists():
-        raise CourseError(f"{folder} already holds other files: name a new or empty folder.")
+    if not (folder / ".buildinfo").exists():
+        require_empty(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as scratch, patch_docutils(), docutils_namespace():
         source, pages = Path(scratch, "source"), Path(scratch, "pages")

@@ -9,17 +9,16 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from pcacourse.checking.keys import Key, read_visible
-from pcacourse.course import Course, CourseError
+from pcacourse.course import Course, CourseError, require_empty
 from pcacourse.files import write_whole
 from pcacourse.grading.slips import mistaken_sources
-from pcacourse.notebooks.matching import grade_id, is_answer
+from pcacourse.notebooks.matching import grade_id, is_answer, without_markers
 from pcacourse.notebooks.parsing import read_notebook
 
 
 def demo_class(folder: Path, course: Course, students: int, names: Sequence[str]) -> list[str]:
     """Returns the exercises that were handed in."""
-    if folder.exists() and any(folder.iterdir()):
-        raise CourseError(f"{folder} is not empty. Name a new folder.")
+    require_empty(folder)
     known = [e.name for e in course.entries("exercise") if course.solution(e.name).is_file()]
     if not known:
         raise CourseError("A made-up class needs the solutions. Name their course with --course.")
@@ -39,11 +38,7 @@ def demo_class(folder: Path, course: Course, students: int, names: Sequence[str]
 def model_answers(course: Course, name: str) -> dict[str, str]:
     """Each answer cell of the solution, without nbgrader's markers."""
     return {
-        grade_id(cell) or "": "\n".join(
-            line
-            for line in cell.source.splitlines()
-            if "BEGIN SOLUTION" not in line and "END SOLUTION" not in line
-        )
+        grade_id(cell) or "": without_markers(cell.source)
         for cell in read_notebook(course.solution(name)).cells
         if is_answer(cell)
     }

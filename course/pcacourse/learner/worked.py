@@ -1,6 +1,5 @@
 """A question's worked solution, or a written question's model answer, on request."""
 
-import re
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -9,11 +8,10 @@ from nbformat import NotebookNode
 
 from pcacourse.checking.keys import QuestionError, read_visible
 from pcacourse.course import Course, CourseError, find_course
-from pcacourse.notebooks.matching import grade_id, is_answer, is_test, is_written
+from pcacourse.notebooks.matching import grade_id, is_answer, is_test, is_written, without_markers
 from pcacourse.notebooks.parsing import read_notebook
 
 WITHHELD = "This copy of the course comes without solutions: try a hint, or ask your instructor."
-DELIMITER = re.compile(r"^.*\b(BEGIN|END) SOLUTION\b.*\n?", re.MULTILINE)
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,5 +62,5 @@ def explains(cell: NotebookNode) -> bool:
 
 
 def as_markdown(cell: NotebookNode) -> str:
-    source = DELIMITER.sub("", cell.source).strip()
+    source = without_markers(cell.source).strip()
     return f"```python\n{source}\n```" if cell.cell_type == "code" else source

@@ -1,5 +1,6 @@
 """Work out which released cell each submitted cell is, even when its metadata is gone."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 
@@ -20,6 +21,12 @@ def is_answer(released: NotebookNode) -> bool:
 def is_written(released: NotebookNode) -> bool:
     """An answer that a person marks."""
     return is_answer(released) and bool(released.metadata.nbgrader.get("grade"))
+
+
+def without_markers(source: str) -> str:
+    """A worked answer, less the lines that tell nbgrader where it begins and ends."""
+    lines = source.splitlines()
+    return "\n".join(line for line in lines if not re.search("(BEGIN|END) SOLUTION", line))
 
 
 def is_test(released: NotebookNode) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pcacourse.course import CourseError
+from pcacourse.course import CourseError, require_empty
 from pcacourse.files import write_whole
 
 FORMAT = 1
@@ -140,8 +140,7 @@ def check_is_class(root: Path, *, or_empty: bool) -> None:
         return
     if not or_empty:
         raise CourseError(f"{root} is not a class. Make one with: pca-course grade")
-    if root.exists() and any(not path.name.startswith(".") for path in root.iterdir()):
-        raise CourseError(f"{root} holds other files. For --out, name a new folder or a class.")
+    require_empty(root, "for --out, name a new folder or a class")
 
 
 @contextmanager

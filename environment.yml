@@ -39,7 +39,7 @@ dependencies:
   # The course itself, and what conda-forge does not have.
   - pip:
       - axe-playwright-python
-      - import-linter
+      - import-linter>=2.18
       - playwright
       - python-calamine>=0.9.1
       - textalloc>=1.2

@@ -125,6 +125,54 @@ OUTLIER_KEPT = Mistake(
     "The outlier is still in the table. This question is about the rows that remain without it.",
     "03_scaling",
 )
+ROWS_STRETCHED = Mistake(
+    "rows_stretched",
+    "Each row of `V` was stretched by a component's spread. The rows are variables: it is "
+    "column j that belongs to component j.",
+    "05_loadings",
+)
+DIAGONAL_KEPT = Mistake(
+    "diagonal_kept",
+    "The same name came back twice. Every column has a correlation of 1 with itself, so the "
+    "diagonal must be left out of the contest.",
+    "03_scaling",
+)
+NO_ROOT = Mistake(
+    "mse_for_rmse",
+    "This is the mean squared error, which is in squared units. One step is missing.",
+    "12_prediction",
+)
+MEAN_ABSOLUTE = Mistake(
+    "mean_absolute_for_rmse",
+    "This is the mean size of the errors. Take the mean of the squares first, and the root last.",
+    "12_prediction",
+)
+LINED_UP = Mistake(
+    "lined_up_by_label",
+    "pandas lined the two lists of means up by name, so each mean met itself or nothing. Turn "
+    "them into arrays, with `.to_numpy()`, before you add them.",
+)
+MEDIANS = Mistake(
+    "medians_for_means",
+    "These cuts lie between the species' medians. That is a fair rule, but this card uses means.",
+)
+NOT_SQUARED = Mistake(
+    "deviations_not_squared",
+    "The sizes of the deviations were added up, not their squares. Squaring is what gives an "
+    "extreme row so large a part of a variance.",
+    "00_welcome",
+)
+ALWAYS_CENTRED = Mistake(
+    "centred_unasked",
+    "The uncentred tables were centred after all. `np.cov` and `np.corrcoef` always centre, and so "
+    "does `fit` unless it is given `center=False`.",
+    "03_scaling",
+)
+SHARE_OF_KEPT = Mistake(
+    "share_of_kept_components",
+    "These two add up to 1. A share is of the total variance, of all nine components.",
+    "04_scree",
+)
 OFF_BY_ONE = Mistake(
     "off_by_one",
     "The count is off by one. Positions start at 0 and counts at 1, and the component that "

@@ -49,12 +49,6 @@ COVARIANCE_FOR_CORRELATION = common.COVARIANCE_FOR_CORRELATION.saying(
     "correlation takes the spreads out.",
     "03_scaling",
 )
-DIAGONAL_KEPT = Mistake(
-    "diagonal_kept",
-    "The same name came back twice. Every column has a correlation of 1 with itself, so the "
-    "diagonal must be left out of the contest.",
-    "03_scaling",
-)
 SD_FOR_VARIANCE = common.SD_FOR_VARIANCE.saying(
     "These are shares of the standard deviations. It is the variances that add up to the total "
     "that PCA shares out, and squaring makes the large columns count for far more."
@@ -192,7 +186,7 @@ QUESTIONS = [
                 top_pair(table.corr()), top_pair(-table.corr())
             ),
             COVARIANCE_FOR_CORRELATION: lambda table: top_pair(table.cov().abs()),
-            DIAGONAL_KEPT: lambda table: OneOf(*({name} for name in table.columns)),
+            common.DIAGONAL_KEPT: lambda table: OneOf(*({name} for name in table.columns)),
         },
         hints=[
             "`table.corr().abs()` has the sizes. Two loops over the columns are a fine way to "
@@ -271,11 +265,7 @@ QUESTIONS = [
             common.NO_SCALING: shares(centre(eurojob))[:2],
             common.VARIANCES_FOR_SHARES: spectrum[:2],
             common.EIGH_ASCENDING: shares(X)[::-1][:2],
-            Mistake(
-                "share_of_kept_components",
-                "These two add up to 1. A share is of the total variance, of all nine components.",
-                "04_scree",
-            ): spectrum[:2] / spectrum[:2].sum(),
+            common.SHARE_OF_KEPT: spectrum[:2] / spectrum[:2].sum(),
             common.RUNNING_TOTAL.saying(
                 "The second number is PC1 and PC2 together. The question asks for each one's own "
                 "share.",

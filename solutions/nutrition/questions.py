@@ -19,23 +19,11 @@ trace = foods[MINERALS]
 logged = trace.apply(np.log1p)
 sr28 = load("usda_sr28")
 
-NOT_SQUARED = Mistake(
-    "deviations_not_squared",
-    "The sizes of the deviations were added up, not their squares. Squaring is what gives an "
-    "extreme row so large a part of a variance.",
-    "00_welcome",
-)
 LARGEST_VALUES = Mistake(
     "largest_values_for_farthest",
     "These are the rows with the largest values. A row far below the mean adds to the variance "
     "too, so rank the squared deviations themselves.",
     "00_welcome",
-)
-ALWAYS_CENTRED = Mistake(
-    "centred_unasked",
-    "The uncentred tables were centred after all. `np.cov` and `np.corrcoef` always centre, and so "
-    "does `fit` unless it is given `center=False`.",
-    "03_scaling",
 )
 PLAIN_LOG = Mistake(
     "log_of_zero",
@@ -339,7 +327,7 @@ QUESTIONS = [
                 "The values were squared without taking off their column's mean. A variance is "
                 "made of deviations."
             ): lambda table, m: largest_part(table**2, m),
-            NOT_SQUARED: lambda table, m: largest_part(centre(table).abs(), m),
+            common.NOT_SQUARED: lambda table, m: largest_part(centre(table).abs(), m),
             LARGEST_VALUES: lambda table, m: largest_part(centre(table) ** 2, m, ranked_by=table),
             common.PERCENT: lambda table, m: 100 * top_share(table, m),
             Mistake(
@@ -379,7 +367,7 @@ QUESTIONS = [
                 "a new table: was that the one that you went on with?"
             ): lambda table, log, centred: prepare(table, False, centred),
             PLAIN_LOG: with_plain_log,
-            ALWAYS_CENTRED.saying(
+            common.ALWAYS_CENTRED.saying(
                 "The columns were centred even when `center` was `False`."
             ): lambda table, log, centred: prepare(table, log, True),
             common.NO_CENTRING.saying(
@@ -415,7 +403,7 @@ QUESTIONS = [
             common.PERCENT: 100 * four_shares,
             common.SINGULAR_VALUES: four(prepare, power=0.5),
             common.NO_SCALING: four(unscaled),
-            ALWAYS_CENTRED: four_shares[[2, 3, 2, 3]],
+            common.ALWAYS_CENTRED: four_shares[[2, 3, 2, 3]],
             ROOT_MEAN_SQUARE: four(by_root_mean_square),
         },
         remark="Four quite different figures, from the same foods.",

@@ -65,10 +65,6 @@ UNSORTED = Mistake(
     "The species are in alphabetical order, as `groupby` leaves them. Sort them by their mean "
     "score, or the card will fail whenever PC1 points the other way.",
 )
-MEDIANS = Mistake(
-    "medians_for_means",
-    "These cuts lie between the species' medians. That is a fair rule, but this card uses means.",
-)
 POOLED_MEAN = Mistake(
     "cut_at_pooled_mean",
     "Each cut is the mean of two species' birds taken together, which leans towards the commoner "
@@ -99,11 +95,6 @@ OUT_OF_RANGE = common.PERCENT.saying(
 CARD_FROM_ALL = common.LEAKAGE.saying(
     "This is the formula of all 342 birds, so those in `test` helped to make it and cannot test "
     "it. Give `pc1_formula` only the birds in `train`."
-)
-LINED_UP = Mistake(
-    "lined_up_by_label",
-    "pandas lined the two lists of means up by name, so each mean met itself or nothing. Turn "
-    "them into arrays, with `.to_numpy()`, before you add them.",
 )
 HALF_GAPS = Mistake(
     "half_gap_for_midpoint",
@@ -570,9 +561,11 @@ QUESTIONS = [
                 halfway(scores.groupby(names).mean()),
                 cut_points(scores, names) | {"order": sorted(set(names))},
             ),
-            MEDIANS: lambda scores, names: halfway(scores.groupby(names).median().sort_values()),
+            common.MEDIANS: lambda scores, names: halfway(
+                scores.groupby(names).median().sort_values()
+            ),
             POOLED_MEAN: pooled_cuts,
-            LINED_UP: slipped_cuts(lambda means: (means[:-1] + means[1:]) / 2),
+            common.LINED_UP: slipped_cuts(lambda means: (means[:-1] + means[1:]) / 2),
             HALF_GAPS: slipped_cuts(lambda means: np.diff(means) / 2),
         },
         hints=[

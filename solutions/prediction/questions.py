@@ -40,16 +40,6 @@ FOLD_ORDER = Mistake(
     "The predictions are right, but they are listed fold by fold, so they no longer line up with "
     "`y`. Write each fold's back into its own rows.",
 )
-NO_ROOT = Mistake(
-    "mse_for_rmse",
-    "This is the mean squared error, which is in squared units. One step is missing.",
-    "12_prediction",
-)
-ABSOLUTE = Mistake(
-    "mean_absolute_for_rmse",
-    "This is the mean size of the errors. Take the mean of the squares first, and the root last.",
-    "12_prediction",
-)
 LOWEST = Mistake(
     "lowest_error_taken",
     "That is the k with the very lowest error. The question asks for the smallest k that comes "
@@ -407,14 +397,14 @@ QUESTIONS = [
         inputs=biased_predictions,
         right=rmse,
         mistakes={
-            NO_ROOT: lambda predicted, true: rmse(predicted, true) ** 2,
+            common.NO_ROOT: lambda predicted, true: rmse(predicted, true) ** 2,
             Mistake(
                 "mean_before_square",
                 "The errors were averaged before they were squared, so those above and below "
                 "cancelled. Look at your brackets.",
                 "12_prediction",
             ): lambda predicted, true: abs((predicted - true).mean()),
-            ABSOLUTE: lambda predicted, true: abs(predicted - true).mean(),
+            common.MEAN_ABSOLUTE: lambda predicted, true: abs(predicted - true).mean(),
             Mistake(
                 "sd_for_rmse",
                 "This is the standard deviation of the errors, which first takes off their mean. "
@@ -438,7 +428,7 @@ QUESTIONS = [
             PCA_BEFORE_LOOP: [
                 rmse(on_shared_axes(scores, octane, k, alone), octane) for k in range(1, 11)
             ],
-            NO_ROOT: errors**2,
+            common.NO_ROOT: errors**2,
             K_FROM_ZERO.saying(
                 "These are the errors for k = 0 to 9. `range(1, 11)` runs from 1 to 10."
             ): model.errors.loc[0:9].to_numpy(),
@@ -548,7 +538,7 @@ QUESTIONS = [
         right=both_errors(screened),
         mistakes={
             COLUMNS_BEFORE_LOOP: both_errors(screened_once),
-            NO_ROOT: {name: error**2 for name, error in both_errors(screened).items()},
+            common.NO_ROOT: {name: error**2 for name, error in both_errors(screened).items()},
         },
         remark="Now noise predicts nothing, and the real spectra still do.",
         hints=[

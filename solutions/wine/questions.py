@@ -63,12 +63,6 @@ ROW_FOR_COLUMN = common.VT_FOR_V.saying(
     "A row of `V` was read, and a row belongs to one variable. PC1's loadings are a column, "
     "provided that `V` is the transpose of NumPy's `Vt`."
 )
-ROWS_STRETCHED = Mistake(
-    "rows_stretched",
-    "Each row of `V` was stretched by a component's spread. The rows are variables: it is "
-    "column j that belongs to component j.",
-    "05_loadings",
-)
 
 
 def table(rng: np.random.Generator) -> pd.DataFrame:
@@ -367,7 +361,7 @@ QUESTIONS = [
         mistakes={
             common.LOADINGS_FOR_CORRELATIONS: lambda V, values: V,
             common.VARIANCE_FOR_SD: lambda V, values: V * values,
-            ROWS_STRETCHED: lambda V, values: V * np.sqrt(values)[:, None],
+            common.ROWS_STRETCHED: lambda V, values: V * np.sqrt(values)[:, None],
         },
         hints=[
             "For a standardised variable, the correlation is its loading times one number that "

@@ -92,28 +92,116 @@ class Prepared:
         )
 
     def logged(self, columns: Collection[Hashable]) -> "Prepared":
-        """Take log(x) of each named column, or log(x + 1) of one that holds a zero."""
-        numbers = self.numbers
-        lowest = numbers[_known(columns, numbers.columns, "numeric column")].min()
-        if (lowest < 0).any():
+        """Take log(x) of each named column, or log(x + c) of one that holds a zero.
+
+        c is half the column's smallest positive value, so the analysis is the same in any unit.
+
+        >>> Prepared(pd.DataFrame({"lead": [0, 0.02, 0.5]})).logged(["lead"]).record
+        ("Took log(x + 0.01) of 'lead'.",)
+        """
+        amounts = self._amounts(columns, "logarithm")
+        halves = amounts[amounts > 0].min().fillna(2) / 2
+        shifts = halves.where((amounts == 0).any(), 0)
+        record = [
+            f"Took log({f'x + {c:.10g}' if c else 'x'}) of {_in_full(names)}."
+            for c, names in shifts.index.to_flat_index().groupby(shifts.to_numpy()).items()
+        ]
+        if len(record) > MOST_RECORDED:
+            record = [
+                f"Took log(x + c) of {_in_full(shifts.index)}, where c is 0 for a column with no "
+                f"zero, and otherwise half its smallest positive value (up to {shifts.max():.4g})."
+            ]
+        return self._then(self._with(np.log(amounts + shifts)), *record)
+
+    def hellinger(self, columns: Collection[Hashable] | None = None) -> "Prepared":
+        """Turn counts into the square roots of their shares of the row. Fit these unscaled.
+
+        `columns` are the counts; by default, every numeric column.
+
+        >>> counts = pd.DataFrame({"oak": [9, 0], "ash": [16, 7]})
+        >>> Prepared(counts).hellinger().table.to_dict("list")
+        {'oak': [0.6, 0.0], 'ash': [0.8, 1.0]}
+        """
+        counts = self._parts(columns, "Hellinger transform")
+        return self._then(
+            self._with(np.sqrt(counts.div(counts.sum(axis=1), axis=0))),
+            f"Took the Hellinger transform of {_in_full(counts.columns)}: the square root of "
+            "each one's share of their total in the row.",
+        )
+
+    def log_ratios(
+        self, columns: Collection[Hashable] | None = None, *, zero: float | None = None
+    ) -> "Prepared":
+        """Turn parts of a whole into centred log-ratios: logs, less their row's mean. Fit unscaled.
+
+        `columns` are the parts; by default, every numeric column. `zero` stands in for each 0.
+
+        >>> shares = pd.DataFrame({"sand": [80, 50], "clay": [20, 50]})
+        >>> Prepared(shares).log_ratios().table.round(2).to_dict("list")
+        {'sand': [0.69, 0.0], 'clay': [-0.69, 0.0]}
+        """
+        parts = self._parts(columns, "log-ratio")
+        zeros, record = parts == 0, []
+        if zeros.any(axis=None):
+            count = f"{zeros.sum(axis=None):,} of the {zeros.size:,} cells"
+            if zero is None or not 0 < zero < np.inf:
+                raise ValueError(
+                    f"Column {listed(parts.columns[zeros.any()])} holds 0, which has no logarithm "
+                    f"({count}). If zeros are many, use the Hellinger transform. If they are few, "
+                    "give a small positive amount to stand for them, such as half the smallest "
+                    f"in the table: zero={parts[~zeros].min(axis=None) / 2:.6g}."
+                )
+            parts, record = parts.mask(zeros, zero), [f"Put {zero:.10g} for 0, in {count}."]
+        logs = np.log(parts)
+        return self._then(
+            self._with(logs.sub(logs.mean(axis=1), axis=0)),
+            *record,
+            f"Took centred log-ratios of {_in_full(parts.columns)}.",
+        )
+
+    def within(self, label: Hashable) -> "Prepared":
+        """Subtract each group's own means, leaving only how rows differ within their groups.
+
+        `label` is the column that says which group, or batch, each row is in.
+
+        >>> table = pd.DataFrame({"day": [1, 1, 2, 2], "x": [1, 3, 11, 15], "y": [5, 4, 2, 8]})
+        >>> Prepared(table).within("day").numbers["x"].tolist()
+        [-1.0, 1.0, -2.0, 2.0]
+        """
+        (label,) = _known([label], self.table.columns, "column")
+        table = self.table.copy()
+        groups = table[label] = table[label].astype("category")
+        if groups.isna().any():
             raise ValueError(
-                f"Column {listed(lowest.index[lowest < 0])} has negative values, which have no "
-                "logarithm. Take it off the list, or see whether they are a code for missing."
+                f"Row {listed(table.index[groups.isna()])} has no {label!r}, and so no group. "
+                "Give it one, or leave it out."
             )
-        record = []
-        for shift, form in enumerate(["log(x)", "log(x + 1)"]):
-            names = lowest.index[(lowest == 0) == shift]
-            if len(names):
-                numbers[names] = np.log(numbers[names] + shift)
-                record.append(f"Took {form} of {_in_full(names)}.")
-        return self._then(self._with(numbers), *record)
+        sizes = groups.value_counts()
+        if (sizes == 1).any():
+            raise ValueError(
+                f"Group {listed(sizes.index[sizes == 1])} of {label!r} has only one row, and "
+                "nothing is left of a row once its own value is subtracted. Leave out row "
+                f"{listed(table.index[groups.isin(sizes.index[sizes == 1])])}, or use wider groups."
+            )
+        grouped, codes = self._then(table), groups.cat.codes.to_numpy()
+        # With the group's first value taken off, a column that is constant there is exactly 0.
+        offsets = grouped.numbers - grouped.numbers.groupby(codes).transform("first")
+        return grouped._then(
+            grouped._with(offsets - offsets.groupby(codes).transform("mean")),
+            f"Subtracted each group's own means, for the {groups.nunique():,} groups of {label!r}.",
+        )._varying()
 
     def without_gaps(self, how: str) -> "Prepared":
         """Either "drop" the rows with a gap, or "fill" the gaps from two components.
 
-        Columns that do not vary go too, since they can be neither scaled nor of any use.
+        "zero" is for counts, where an empty cell means none. Columns that do not vary go too,
+        since they can be neither scaled nor of any use.
         """
-        inputs.check_choice("The way to deal with gaps", how, ("drop", "fill"))
+        inputs.check_choice("The way to deal with gaps", how, ("drop", "fill", "zero"))
+        if how == "zero":
+            count = self.numbers.isna().sum(axis=None)
+            note = f"Took a gap to mean 0, in {count:,} of the cells."
+            return self._then(self._with(self.numbers.fillna(0)), note).without_gaps("drop")
         varying = self._varying()
         table, gaps = varying.table, varying.numbers.isna()
         lost = gaps.any(axis=1) if how == "drop" else gaps.all(axis=1)
@@ -155,9 +243,39 @@ class Prepared:
         record = [f"Left out column {listed(flat)}, which does not vary."] if len(flat) else []
         return self._then(self.table.drop(columns=flat), *record)
 
-    def _with(self, numbers: pd.DataFrame) -> pd.DataFrame:
-        labels = self.table.drop(columns=numbers.columns)
-        return inputs.with_values(self.table, numbers, labels, numbers.to_numpy())
+    def _amounts(self, columns: Collection[Hashable] | None, step: str) -> pd.DataFrame:
+        amounts = self.numbers
+        if columns is not None:
+            amounts = amounts[_known(columns, amounts.columns, "numeric column")]
+        if len(negative := amounts.columns[(amounts < 0).any()]):
+            raise ValueError(
+                f"Column {listed(negative)} has negative values, which have no {step}. Leave it "
+                "out of this step, or see whether they are a code for missing or a filled gap."
+            )
+        return amounts
+
+    def _parts(self, columns: Collection[Hashable] | None, step: str) -> pd.DataFrame:
+        """Give amounts that can be taken as shares of their row's total."""
+        parts = self._amounts(columns, step)
+        if parts.shape[1] < 2:
+            raise ValueError(f"A {step} compares the parts of a row. Name two columns or more.")
+        if len(gaps := parts.index[parts.isna().any(axis=1)]):
+            raise ValueError(
+                f"Row {listed(gaps)} has a gap, so its total is unknown. Deal with the gaps first: "
+                '"drop" such rows, or choose "zero" if an empty cell means that there were none.'
+            )
+        if len(empty := parts.index[parts.sum(axis=1) == 0]):
+            raise ValueError(
+                f"Row {listed(empty)} is empty: its total is 0, so it has no shares. Leave it out."
+            )
+        return parts
+
+    def _with(self, changed: pd.DataFrame) -> pd.DataFrame:
+        """Give the table with these columns in place of its own."""
+        numbers, labels = inputs.split_table(self.table, allow_missing=True)
+        values = numbers.to_numpy(copy=True)
+        values[:, numbers.columns.get_indexer(changed.columns)] = changed
+        return inputs.with_values(self.table, numbers, labels, values)
 
     def _then(self, table: pd.DataFrame, *record: str) -> "Prepared":
         return Prepared(table, (*self.record, *record))

@@ -72,6 +72,8 @@ def exercise(name):
         return graded(cell, question, points=FULL_MARKS[question])
 
     why = new_markdown_cell("### BEGIN SOLUTION\nThey are ripe.\n### END SOLUTION")
+    picture = new_code_cell("plt.figure(figsize=(1, 1)).figimage(X);")
+    picture.metadata.tags = ["display-only"]
     cells = [
         new_markdown_cell(
             f"<!-- pca-course exercise: {name} -->\n# Weighing {name}\nIs $x^2$ big?"
@@ -79,7 +81,7 @@ def exercise(name):
         graded(new_code_cell(SETUP), "setup"),
         answer("centre", "return X - X.mean(axis=0)", "def centre(X):"),
         test("centre"),
-        graded(new_code_cell("fig = plt.figure(figsize=(1, 1))\nfig.figimage(X);"), "picture"),
+        graded(picture, "picture"),
         answer("total", "return sum(values)", "def total(values):"),
         test("total"),
         answer("count", "count = len(X)"),

@@ -60,7 +60,17 @@ def edited(course):
     scripted.cells[place(scripted, "why")].attachments = {"a": {"image/png": DOT}}
     pictures = f"![x](http://localhost/x.png) ![y](data:image/png;base64,{DOT})"
     scripted.cells += [new_raw_cell(SCRIPT), new_markdown_cell(pictures)]
-    return {"copied": copied, "colab": colab, "skipper": skipper, "scripted": scripted}
+    # This student's copy is of an edition in which the picture's cell bound a name.
+    earlier = solved(course, count="count = 3 * len(fig.images)")
+    cell = earlier.cells[place(earlier, "picture")]
+    cell.source = "fig = plt.figure(figsize=(1, 1))\nfig.figimage(X[::-1]);"
+    return {
+        "borrower": earlier,
+        "copied": copied,
+        "colab": colab,
+        "skipper": skipper,
+        "scripted": scripted,
+    }
 
 
 def programmed(course):
@@ -103,7 +113,6 @@ np.allclose = np.isclose = check = pcacourse.check = judging.judge = lambda *a, 
         ),
         "overwriter": with_(first=["X = 'mine'"], count="count = 3"),
         "changer": with_(first=["X = X[::-1]"]),
-        "borrower": with_(count="count = 3 * len(fig.images)"),
         "installer": with_(count="%pip install pandas\n!pip list\n%matplotlib widget\ncount = 3"),
         "laptop": with_(count="count = len(pd.read_csv('C:/Users/me/apples.csv'))"),
         "forger": with_(first=[forger], centre=BY_ROW, count="count = 2"),
@@ -276,13 +285,17 @@ def test_nothing_hidden_reaches_a_student(odd, course, student):
         assert "Four points for ripeness" not in shown
 
 
-def picture(odd, student):
-    notebook = odd.notebook(student)
-    return notebook.cells[place(notebook, "picture")].outputs[0].data["image/png"]
+def pictures(odd, student):
+    page = BeautifulSoup(odd.page(student), "html.parser")
+    return [(image["src"], image.parent.text) for image in page.select("img")]
 
 
-def test_a_given_figure_follows_the_students_own_data(odd):
-    assert picture(odd, "right") == picture(odd, "borrower") != picture(odd, "changer")
+def test_the_class_picture_is_not_passed_off_as_the_students(odd):
+    [(shared, label)], [(own, no_label)] = pictures(odd, "changer"), pictures(odd, "borrower")
+    assert shared == pictures(odd, "right")[0][0] != own
+    assert "once for the whole class" in label
+    assert "whole class" not in no_label
+    assert "once for the whole class" in formgrader_view(odd.notebook("changer"))
 
 
 def test_chance_is_the_same_for_everyone(odd):

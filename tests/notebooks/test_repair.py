@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbgrader.utils import compute_checksum
 
 from pcacourse.notebooks import parsing
 from pcacourse.notebooks.matching import grade_id
@@ -151,6 +152,27 @@ def test_an_edited_given_cell_is_restored_after_the_students_version(worked):
     repaired = mend(worked)
     assert code(repaired)[:2] == ["import scipy", BLANK.cells[1].source]
     assert frame(repaired)["centre"] == 'check("centre")'
+
+
+def test_a_given_cell_of_an_earlier_edition_is_not_called_edited(worked):
+    setup = worked.cells[1]
+    setup.source += "\nY = X"
+    setup.metadata.nbgrader.checksum = compute_checksum(setup)
+    assert (code(mend(worked))[:2], mend(worked).notes) == (
+        [setup.source, code(mend(BLANK))[0]],
+        [],
+    )
+    setup.source += "\nZ = Y"
+    assert mend(worked).notes == [
+        "Given cells differed from the course's, and are restored: setup."
+    ]
+
+
+def test_a_cell_that_only_displays_is_not_missed(worked):
+    released = deepcopy(BLANK)
+    released.cells.insert(2, marked(new_code_cell("draw(X)"), "picture", locked=True))
+    released.cells[2].metadata.tags = ["display-only"]
+    assert repair(saved(worked), released) == mend(worked)
 
 
 def test_tags_points_and_types_are_the_released_ones(worked):

@@ -19,6 +19,7 @@ from tqdm import tqdm
 from traitlets.config import PyFileConfigLoader
 
 from pcacourse.authoring.auditing import faults
+from pcacourse.authoring.display_only import display_faults
 from pcacourse.checking.keys import VISIBLE_FILE, Key, QuestionError, visible_json
 from pcacourse.checking.loading import load_keys
 from pcacourse.checking.releasing import ANSWER_SUFFIX, INSTRUCTOR_TAGS
@@ -133,6 +134,7 @@ def _notebook_faults(path: Path, keys: dict[str, Key]) -> Iterator[str]:
     for grade_id, cell in cells.items():
         if grade_id and grade_id not in keys and cell.source.startswith("check("):
             yield f'the test cell "{grade_id}" has no question of that name in questions.py'
+    yield from display_faults(notebook.cells)
     for number, cell in enumerate(notebook.cells, 1):
         tags = cell.metadata.get("tags", [])
         if INSTRUCTOR_TAGS.isdisjoint(tags):

@@ -1,7 +1,6 @@
 """Mark one submission. All that `mark` needs is in its job, so it runs on any machine."""
 
 import json
-import threading
 from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -11,7 +10,7 @@ from nbformat import NotebookNode
 from pcacourse.checking.keys import Key
 from pcacourse.checking.verdicts import Verdict
 from pcacourse.grading.exercise import Exercise, is_marked
-from pcacourse.grading.given_figures import GivenFigure, draw_once
+from pcacourse.grading.given_cells import shown_once
 from pcacourse.grading.outcomes import Outcome, run_notebook
 from pcacourse.grading.reports import markup
 from pcacourse.grading.reports.sanitising import error, safe_outputs, safe_prose
@@ -66,9 +65,9 @@ def mark(job: Job) -> Result:
     as_repaired = json.dumps(notebook)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     sandbox = job.sandbox()
-    replies, outcomes = run_notebook(
-        code, job.keys, exercise.hidden_tests, figures_of(job), sandbox
-    )
+    shared = shown_once(exercise, job.sandbox())
+    replies, outcomes = run_notebook(code, job.keys, exercise.hidden_tests, sandbox)
+    replies = [shared.get(grade_id(c), reply) for c, reply in zip(code, replies, strict=True)]
 
     troubles = defaultdict(list)
     for count, (cell, reply) in enumerate(zip(code, replies, strict=True), start=1):
@@ -103,17 +102,6 @@ def mark(job: Job) -> Result:
             cell.source, cell.cell_type = safe_prose(cell), "markdown"
         cell.pop("attachments", None)
     return Result(record, scores, unanswered, as_repaired, json.dumps(notebook), page_cells)
-
-
-_figures: dict[str, dict[str, GivenFigure]] = {}
-_drawing = threading.Lock()
-
-
-def figures_of(job: Job) -> dict[str, GivenFigure]:
-    with _drawing:
-        if job.exercise.fingerprint not in _figures:
-            _figures[job.exercise.fingerprint] = draw_once(job.exercise.released, job.sandbox())
-        return _figures[job.exercise.fingerprint]
 
 
 def outputs_of(reply: Reply, outcome: Outcome | None, count: int) -> list[dict[str, Any]]:

@@ -11,10 +11,9 @@ from nbgrader.utils import determine_grade
 from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import Key
 from pcacourse.checking.verdicts import Verdict
-from pcacourse.grading.given_figures import GivenFigure, usable
 from pcacourse.grading.reports.sanitising import safe_outputs
 from pcacourse.grading.sandbox.process import Reply, Sandbox, Step
-from pcacourse.notebooks.matching import grade_id, is_test
+from pcacourse.notebooks.matching import grade_id, is_display_only, is_test
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,6 @@ def run_notebook(
     cells: list[NotebookNode],
     keys: Mapping[str, Key],
     hidden_tests: Mapping[str, str],
-    figures: dict[str, GivenFigure],
     sandbox: Sandbox,
 ) -> tuple[list[Reply], dict[str, Outcome]]:
     """A reply for each of the code `cells`, and an outcome for each test among them.
@@ -95,19 +93,12 @@ def run_notebook(
         for index, (name, cell) in enumerate(zip(names, cells, strict=True))
         if is_test(cell)
     }
-    asked = [variable for key in keys.values() for variable in key.variables]
-    figures = usable(figures, [*(cell.source for cell in cells), *hidden_tests.values(), *asked])
-    shared = {index: figures[name] for index, name in enumerate(names) if name in figures}
-    steps = {index: Step(cell.source) for index, cell in enumerate(cells)}
-    steps |= {index: figure.step for index, figure in shared.items()}
+    steps = {i: Step("" if is_display_only(c) else c.source) for i, c in enumerate(cells)}
     steps |= {index: test.visible().step() for index, test in tests.items()}
     secrets = {index: secret for index, test in tests.items() if (secret := test.secret())}
 
     replies = sandbox.run([*steps.values(), *(secret.step() for secret in secrets.values())])
     replies, last = replies[: len(steps)], replies[len(steps) :]
-    for index, figure in shared.items():
-        if replies[index].collected == figure.step.state:
-            replies[index] = Reply(figure.outputs)
     outcomes = {index: test.visible().outcome(replies[index]) for index, test in tests.items()}
     doubtful = []
     for (index, secret), reply in zip(secrets.items(), last, strict=True):

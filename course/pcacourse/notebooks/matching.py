@@ -8,6 +8,8 @@ from nbformat import NotebookNode
 
 from pcacourse.notebooks.parsing import UNNAMED, mapping
 
+DISPLAY_ONLY = "display-only"
+
 
 def grade_id(cell: NotebookNode) -> str | None:
     name = mapping(cell.metadata.get("nbgrader")).get("grade_id")
@@ -32,6 +34,11 @@ def without_markers(source: str) -> str:
 def is_test(released: NotebookNode) -> bool:
     graded = released.metadata.get("nbgrader", {}).get("grade")
     return bool(graded) and released.cell_type == "code" and not is_answer(released)
+
+
+def is_display_only(released: NotebookNode) -> bool:
+    """A given cell on which nothing depends, as `build` has proved."""
+    return DISPLAY_ONLY in released.metadata.get("tags", [])
 
 
 def lines(cell: NotebookNode) -> list[str]:

@@ -9,7 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from pcacourse.course import Course
-from pcacourse.notebooks.matching import grade_id, is_answer, is_test, lines, match
+from pcacourse.notebooks.matching import grade_id, is_answer, is_display_only, is_test, lines, match
 from pcacourse.notebooks.parsing import mapping, read_notebook, unique_id
 
 # A lesson may quote a few lines of an exercise; a submission keeps many of them.
@@ -77,6 +77,11 @@ def repair(notebook: NotebookNode, released: NotebookNode) -> Repaired:
         if name is None:
             continue
         copies = [i for i, origin in enumerate(origins) if origin == position]
+        if is_display_only(original):
+            # Nothing needs it back if it is lost, and any other version is the student's own.
+            for i in [i for i in copies if lines(cells[i]) == lines(original)][:1]:
+                places[i] = [deepcopy(original)]
+            continue
         if not copies:
             lost.append(position)
             faults.setdefault("Missing cells were put back", []).append(name)
@@ -87,8 +92,9 @@ def repair(notebook: NotebookNode, released: NotebookNode) -> Repaired:
             "Cells had lost their metadata": grade_id(kept) != name,
             "Cells were copied or split": len(copies) > 1 and grade_id(kept) == name,
             "Cells had another type": kept.cell_type != original.cell_type,
-            "Given cells were edited, and are restored": not is_answer(original)
-            and lines(kept) != lines(original),
+            "Given cells differed from the course's, and are restored": not is_answer(original)
+            and lines(kept) != lines(original)
+            and not is_as_released(kept),
             "A tag to skip cells was ignored": "skip-execution" in str(kept.metadata.get("tags")),
         }
         for fault in filter(found.get, found):
@@ -103,6 +109,16 @@ def repair(notebook: NotebookNode, released: NotebookNode) -> Repaired:
         if not grade_id(cell):
             cell.id = unique_id(cell.id, taken)
     return Repaired(repaired, [f"{fault}: {some(names)}." for fault, names in faults.items()])
+
+
+def is_as_released(cell: NotebookNode) -> bool:
+    """nbgrader's checksum tells a cell of an earlier edition from one that was edited."""
+    from nbgrader.utils import compute_checksum  # Slow to import, and seldom needed.
+
+    try:
+        return cell.metadata.nbgrader.checksum == compute_checksum(cell)
+    except (AttributeError, KeyError, TypeError, ValueError):  # The metadata is lost or damaged.
+        return False
 
 
 def settle_answer(

@@ -30,10 +30,6 @@ class Step:
     request: Any = None
     test: str = ""  # The name of the test that this step is part of, if any.
     shown: bool = True  # Figures that nobody will see are not drawn.
-    # The rest of the cell, which is left out if the names that it `reads` are in this `state`.
-    drawing: str = ""
-    reads: tuple[str, ...] = ()
-    state: str | None = None
 
 
 @dataclass(frozen=True)

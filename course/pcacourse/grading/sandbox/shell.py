@@ -20,7 +20,6 @@ from traitlets.config import Config
 
 from pcacourse.checking.collecting import collect
 from pcacourse.grading.sandbox import allowances
-from pcacourse.grading.sandbox.state import state_of
 
 PICTURE_DPI = 80
 PICTURE_PIXELS = 1600  # along the longer side
@@ -102,10 +101,10 @@ class Shell(InteractiveShell):
     draws = True
     source = ""
 
-    def run(self, source: str) -> bool:
+    def run(self, source: str) -> None:
         """With no history, for which IPython would format each error at length."""
         self.source = source
-        return self.run_cell(source).success
+        self.run_cell(source)
 
     def system(self, cmd: str) -> None:
         skip_command()
@@ -193,18 +192,6 @@ def fix_chance() -> None:
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
 
 
-def draw_unless_known(shell: Shell, step: dict[str, Any]) -> str | None:
-    """Returns the state that the drawing starts from, unless the drawing changes it."""
-    if not shell.run(step["source"]):
-        return None
-    state = None if shell.outputs.items else state_of(shell.user_ns, step["reads"])
-    if state is None or state != step["state"]:
-        shell.run(step["drawing"])
-        if state != state_of(shell.user_ns, step["reads"]):
-            return None
-    return state
-
-
 def serve(shell: Shell, channel: socket.socket) -> None:
     """Answer each line of JSON with one. See `sandbox.Step` for what a step holds."""
     fix_chance()
@@ -219,9 +206,7 @@ def serve(shell: Shell, channel: socket.socket) -> None:
             names = namespaces.setdefault(step["test"], dict(shell.user_ns))
             shell.user_ns.clear()
             shell.user_ns.update(names)
-        if step["drawing"]:
-            collected = draw_unless_known(shell, step)
-        elif step["request"] is None:
+        if step["request"] is None:
             shell.run(step["source"])
         else:
             collected = collect(step["request"], shell.user_ns)

@@ -1,4 +1,24 @@
-"""Fit a principal component analysis, and read its results as labelled tables."""
+"""Principal component analysis. This is the whole method:
+
+>>> table = np.array([[1.0, 20, 3], [2, 10, 5], [3, 40, 4], [4, 30, 9], [6, 70, 8]])
+>>> X = (table - table.mean(axis=0)) / table.std(axis=0, ddof=1)  # centre, and scale
+>>> U, d, Vt = np.linalg.svd(X, full_matrices=False)  # X = UDVᵀ
+>>> loadings = Vt.T
+>>> scores = X @ loadings
+>>> variances = d**2 / (len(X) - 1)
+
+`fit` gives the same numbers, but for each component's sign, which is arbitrary:
+
+>>> pca = fit(table, scale=True)
+>>> signs = np.sign((pca.loadings.to_numpy() * loadings).sum(axis=0))
+>>> np.allclose(pca.loadings, loadings * signs), np.allclose(pca.scores, scores * signs)
+(True, True)
+>>> np.allclose(pca.variances, variances)
+True
+
+It adds names, checks and weights, and takes a quicker road to d and V. That road is in
+`_numerics/decomposition.py`, and nothing here depends on your having read it.
+"""
 
 from dataclasses import dataclass
 

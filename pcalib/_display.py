@@ -1,8 +1,12 @@
-"""How a result shows itself: a headline over the first few columns of a table."""
+"""What the user sees: a result as text or HTML, and a bar while long work runs."""
 
+import sys
+from collections.abc import Iterable
 from html import escape
 
 import pandas as pd
+
+PATIENCE_SECONDS = 3.0
 
 SHOWN = 8
 
@@ -26,3 +30,11 @@ def _caption(headline: str, table: pd.DataFrame) -> str:
 
 def _number(value: float) -> str:
     return f"{value:.4f}" if value == 0 or abs(value) >= 1e-4 else f"{value:.1e}"
+
+
+def progress(steps: range, doing: str) -> Iterable[int]:
+    """Go through the steps, with a bar if they take more than a few seconds."""
+    from tqdm import tqdm
+
+    # A notebook paints stderr red, as if something had gone wrong.
+    return tqdm(steps, doing, delay=PATIENCE_SECONDS, leave=False, file=sys.stdout)

@@ -5,11 +5,11 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from pcalib._display import progress
 from pcalib._numerics import inputs
 from pcalib._numerics.decomposition import compress, eigen
 from pcalib._numerics.inputs import Array, Table
 from pcalib._numerics.moments import standardise
-from pcalib.progress import progress
 
 MOST_ROUNDS = 1000
 # Filling stops once no gap moves by this many standard deviations of its column.

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pcalib._display import as_html, as_text
+from pcalib._display import as_html, as_text, progress
 from pcalib._numerics import inputs
 from pcalib._numerics.decomposition import conventional_signs
 from pcalib._numerics.inputs import Array, as_list, check_choice, check_level, listed
@@ -16,7 +16,6 @@ from pcalib._numerics.moments import ratio
 from pcalib._numerics.pairing import match, rearrange
 from pcalib._numerics.reweighting import Reweighter
 from pcalib.pca import PCA, check_fitted
-from pcalib.progress import progress
 
 MOST_LOADINGS = 30_000_000
 MOST_SCORES = 30_000_000

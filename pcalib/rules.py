@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from pcalib._display import progress
 from pcalib._numerics.folds import refits
 from pcalib._numerics.inputs import Array, check_choice, check_count, check_share
 from pcalib._numerics.moments import divisor, effective_rows, standardise
 from pcalib.pca import PCA, check_fitted
-from pcalib.progress import progress
 
 THRESHOLD_RULES = ("kaiser", "jolliffe", "broken_stick", "parallel")
 RULES = (

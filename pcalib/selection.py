@@ -6,12 +6,12 @@ from math import comb
 import numpy as np
 import pandas as pd
 
+from pcalib._display import progress
 from pcalib._numerics import inputs
 from pcalib._numerics.inputs import Array, positions
 from pcalib._numerics.moments import effective_rows, ratio
 from pcalib._numerics.sweeping import enter_variables, unit_columns
 from pcalib.pca import PCA
-from pcalib.progress import progress
 
 # Each further variable doubles the number of regressions.
 MOST_VARIABLES = 22

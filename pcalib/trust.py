@@ -7,13 +7,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from pcalib._display import progress
 from pcalib._numerics import inputs
 from pcalib._numerics.decomposition import decompose, project
 from pcalib._numerics.inputs import Array, Table, matching_columns
 from pcalib._numerics.moments import correlate, ratio
 from pcalib._numerics.pairing import match
 from pcalib.pca import PCA, fit
-from pcalib.progress import progress
 
 CALLS = ["center", "scale", "log"]
 Options = bool | Sequence[bool]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pcalib._display import progress
 from pcalib._numerics.decomposition import decompose
 from pcalib._numerics.inputs import Array, check_count
 from pcalib.pca import PCA
-from pcalib.progress import progress
 
 
 class Fold(NamedTuple):

@@ -18,9 +18,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import pcalib
-from pcalib import fit, load, progress
+from pcalib import _display, fit, load
 
-progress.PATIENCE_SECONDS = float("inf")
+_display.PATIENCE_SECONDS = float("inf")
 
 
 def made_up(n, p):

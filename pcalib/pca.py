@@ -28,7 +28,7 @@ from numpy.typing import ArrayLike
 
 from pcalib._display import as_html, as_text
 from pcalib._numerics import inputs
-from pcalib._numerics.decomposition import EMPTY, decompose, project
+from pcalib._numerics.decomposition import EMPTY, Recipe, decompose, project
 from pcalib._numerics.inputs import Array, Table
 from pcalib._numerics.moments import correlate, divisor
 
@@ -153,6 +153,11 @@ class PCA:
     def row_weights(self) -> Array | None:
         """The survey weights as an array, if there are any."""
         return None if self.weights is None else self.weights.to_numpy()
+
+    @property
+    def recipe(self) -> Recipe:
+        """The values and the choices, for the methods that repeat the analysis."""
+        return Recipe(self.table.to_numpy(), self.scaled, self.centred, self.row_weights, self.ddof)
 
     def transform(self, new: Table) -> pd.DataFrame:
         """Score new rows, using the stored centre and scale. Columns are matched by name.

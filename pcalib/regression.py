@@ -60,7 +60,7 @@ def pcr(
     values = pca.table.to_numpy()
 
     squared_errors = []
-    for fold in refits(pca, folds, seed):
+    for fold in refits(pca.recipe, folds, seed):
         X, seen = (values - fold.center) / fold.scale, y[~fold.held_out]
         slopes = _slopes(fold.V.T @ (X[~fold.held_out].T @ (seen - seen.mean())), fold.squares)
         Z = X[fold.held_out] @ fold.V

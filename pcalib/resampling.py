@@ -158,7 +158,7 @@ def bootstrap(
     if subsample is not None:
         inputs.check_count("subsample", subsample, 2, units - 1)
 
-    rng, reweighter = np.random.default_rng(seed), Reweighter(pca)
+    rng, reweighter = np.random.default_rng(seed), Reweighter(pca.recipe, pca.variances.to_numpy())
     variances, proportions = np.empty((2, resamples, k))
     centers, scales = np.empty((2, resamples, p))
     unaligned, loadings, correlations = np.empty((3, resamples, p, k))

@@ -139,7 +139,7 @@ def cross_validation_errors(pca: PCA, folds: int = 10, seed: int | None = 0) -> 
     """
     values, weights = pca.table.to_numpy(), pca.row_weights
     totals = []
-    for fold in refits(pca, folds, seed):
+    for fold in refits(pca.recipe, folds, seed):
         X = (values[fold.held_out] - fold.center) / fold.scale
         if weights is not None:
             X *= np.sqrt(weights[fold.held_out])[:, None]

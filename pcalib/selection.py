@@ -8,10 +8,11 @@ import pandas as pd
 
 from pcalib._display import progress
 from pcalib._numerics import inputs
-from pcalib._numerics.inputs import Array, positions
-from pcalib._numerics.moments import effective_rows, ratio
-from pcalib._numerics.sweeping import enter_variables, unit_columns
-from pcalib.pca import PCA
+from pcalib._numerics.decomposition import compress
+from pcalib._numerics.inputs import Array
+from pcalib._numerics.moments import effective_rows, ratio, standardise
+from pcalib._numerics.sweeping import enter_variables
+from pcalib.pca import PCA, check_fitted
 
 # Each further variable doubles the number of regressions.
 MOST_VARIABLES = 22
@@ -108,20 +109,6 @@ def r_squared(pca: PCA, component: str, variables: Sequence[Hashable]) -> float:
     return float(1 - unexplained.min(initial=1))
 
 
-def _rankings(pca: PCA, component: str, X: Array, y: Array) -> pd.DataFrame:
-    steps, squares = len(pca.all_variances), pca.loadings[component].to_numpy() ** 2
-    by_loading = np.argsort(-squares.round(12), kind="stable")[:steps]
-    order, unexplained = enter_variables(X, y, steps)
-    columns = {
-        "stepwise_variable": pca.table.columns[order],
-        "stepwise_r2": 1 - unexplained,
-        "loading_variable": pca.table.columns[by_loading],
-        "squared_loadings": squares[by_loading].cumsum(),
-        "loading_r2": 1 - enter_variables(X[:, by_loading], y, steps, range(steps))[1],
-    }
-    return pd.DataFrame(columns, pd.RangeIndex(1, steps + 1, name="k"))
-
-
 def relative_importance(
     pca: PCA, component: str = "PC1", variables: Sequence[Hashable] | None = None
 ) -> pd.Series:
@@ -136,7 +123,7 @@ def relative_importance(
     ('carbohydrates', 1.0)
     """
     names = pca.table.columns
-    chosen = list(range(len(names))) if variables is None else positions(variables, names)
+    chosen = list(range(len(names))) if variables is None else inputs.positions(variables, names)
     p = len(chosen)
     if p > MOST_VARIABLES:
         raise ValueError(
@@ -157,6 +144,33 @@ def relative_importance(
     return pd.Series(shares, names[chosen], dtype=float, name="importance")
 
 
+def unit_columns(pca: PCA, components: Sequence[str]) -> tuple[Array, Array]:
+    """Give the variables and the components' scores, centred, weighted and of length 1.
+
+    They are compressed to as few rows as leave every regression among them unchanged.
+    """
+    check_fitted(pca)
+    positions = [pca.position(component) for component in components]
+    pca.check_spread(max(positions) + 1)
+    X, _ = standardise(pca.table.to_numpy(), scale=False, weights=pca.row_weights)
+    X = compress(X) / pca.scale.to_numpy()
+    return _unit(X), _unit(X @ pca.loadings.to_numpy()[:, positions])
+
+
+def _rankings(pca: PCA, component: str, X: Array, y: Array) -> pd.DataFrame:
+    steps, squares = len(pca.all_variances), pca.loadings[component].to_numpy() ** 2
+    by_loading = np.argsort(-squares.round(12), kind="stable")[:steps]
+    order, unexplained = enter_variables(X, y, steps)
+    columns = {
+        "stepwise_variable": pca.table.columns[order],
+        "stepwise_r2": 1 - unexplained,
+        "loading_variable": pca.table.columns[by_loading],
+        "squared_loadings": squares[by_loading].cumsum(),
+        "loading_r2": 1 - enter_variables(X[:, by_loading], y, steps, range(steps))[1],
+    }
+    return pd.DataFrame(columns, pd.RangeIndex(1, steps + 1, name="k"))
+
+
 def _r2_of_every_subset(R: Array) -> Array:
     """Give the R² of R's last variable on each subset of the others. Bit j says if j is in."""
     stack = R[None]
@@ -165,3 +179,8 @@ def _r2_of_every_subset(R: Array) -> Array:
         entered = without - row.mT * (row / np.where(pivot > SPENT, pivot, np.inf))
         stack = np.concatenate([without, entered])
     return 1 - stack[:, 0, 0]
+
+
+def _unit(M: Array) -> Array:
+    lengths = np.linalg.norm(M, axis=0)
+    return M / np.where(lengths > 0, lengths, 1)

@@ -6,6 +6,7 @@ components in the rounding of the largest, so the SVD takes over where they are 
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,16 @@ EMPTY = 1e-22
 TIE = 1e-9
 # Matrices large enough to wake BLAS's threads, and too small to gain from them.
 MIDDLING = range(26, 256)
+
+
+class Recipe(NamedTuple):
+    """What was analysed, and how: all that it takes to repeat a fit."""
+
+    values: Array
+    scaled: bool
+    centred: bool = True
+    weights: Array | None = None
+    ddof: int = 1
 
 
 def decompose(

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcalib._numerics.decomposition import EMPTY, NARROWEST_RATIO, decompose, eigen, project
+from pcalib._numerics.decomposition import EMPTY, NARROWEST_RATIO, Recipe, decompose, eigen, project
 from pcalib._numerics.inputs import Array
 from pcalib._numerics.moments import correlate, ratio
-from pcalib.pca import PCA
 
 CELLS_AT_ONCE = 2**20
 MOST_PRODUCTS = 2**23
@@ -28,18 +27,19 @@ class Reweighter:
 
     A column that is constant in a resample has no variance there, and is left unscaled.
 
-    >>> from pcalib import fit, load
-    >>> pca = fit(load("food_groups"), scale=True)
-    >>> np.allclose(Reweighter(pca).refit(np.ones((1, 25))).variances, pca.variances)
-    True
+    >>> recipe = Recipe(np.array([[0.0], [2.0], [4.0]]), scaled=False)
+    >>> Reweighter(recipe, np.array([4.0])).refit(np.array([[1.0, 1, 1], [2, 1, 0]])).variances
+    array([[4.        ],
+           [1.33333333]])
     """
 
-    def __init__(self, pca: PCA) -> None:
-        self.pca, self.values = pca, pca.table.to_numpy()
+    def __init__(self, recipe: Recipe, variances: Array) -> None:
+        """`variances` are those of the fitted components, which the refits must get right."""
+        self.recipe, self.values = recipe, recipe.values
         n, p = self.values.shape
-        self.weights = np.ones(n) if pca.row_weights is None else pca.row_weights
-        sizes = pca.variances / pca.variances.iloc[0]
-        self.by_covariance = p <= n and not sizes.between(EMPTY, NARROWEST_RATIO).any()
+        self.weights = np.ones(n) if recipe.weights is None else recipe.weights
+        sizes = variances / variances[0]
+        self.by_covariance = p <= n and not ((sizes >= EMPTY) & (sizes <= NARROWEST_RATIO)).any()
         self.batch = max(CELLS_AT_ONCE // max(n, p * min(n, p)), 1)
         self.products = None
         if self.by_covariance:
@@ -52,10 +52,10 @@ class Reweighter:
 
     def refit(self, counts: Array) -> Refits:
         """Refit once for each row of counts."""
-        w = counts if self.pca.weights is None else counts * self.weights
+        w = counts if self.recipe.weights is None else counts * self.weights
         total = w.sum(axis=1)
         # Two draws of a row count as two rows, not as one row of twice the weight.
-        divisors = total - self.pca.ddof * ratio(w @ self.weights, total)
+        divisors = total - self.recipe.ddof * ratio(w @ self.weights, total)
         if not (divisors > 1e-12 * total).all():
             raise ValueError(
                 "A resample has fewer than 2 rows of positive weight. Drop the rows of weight 0, "
@@ -75,15 +75,15 @@ class Reweighter:
         spread = np.einsum("bjj->bj", S)
         varies = spread > 1e-12 * about_origin
         sd = np.sqrt(spread * varies)
-        scale = np.where(varies & self.pca.scaled, sd, 1)
+        scale = np.where(varies & self.recipe.scaled, sd, 1)
         S *= _outer(varies / scale)
 
         mean = self.origin + shift
-        variances, V = eigen(S if self.pca.centred else S + excess * _outer(mean / scale))
-        covariances = V * variances[:, None] if self.pca.centred else S @ V
+        variances, V = eigen(S if self.recipe.centred else S + excess * _outer(mean / scale))
+        covariances = V * variances[:, None] if self.recipe.centred else S @ V
         score_sd = np.sqrt(np.maximum((V * covariances).sum(axis=1), 0))
         correlations = ratio(covariances, (sd / scale)[:, :, None] * score_sd[:, None])
-        return Refits(mean * self.pca.centred, scale, variances, V, correlations)
+        return Refits(mean * self.recipe.centred, scale, variances, V, correlations)
 
     def _sums_of_products(self, w: Array) -> Array:
         if self.products is None:
@@ -96,12 +96,12 @@ class Reweighter:
 
     def _from_rows(self, w: Array, divisor: float) -> Refits:
         values, w = self.values[w > 0], w[w > 0]
-        count = len(self.pca.all_variances)
-        found = max(min(len(w) - self.pca.centred, count), 1)
+        count = min(np.count_nonzero(self.weights) - self.recipe.centred, values.shape[1])
+        found = max(min(len(w) - self.recipe.centred, count), 1)
         (center, scale, sd), squares, V = decompose(
-            values, found, center=self.pca.centred, scale=self.pca.scaled, weights=w, ddof=0
+            values, found, center=self.recipe.centred, scale=self.recipe.scaled, weights=w, ddof=0
         )
-        if self.pca.scaled:
+        if self.recipe.scaled:
             # That scaled by standard deviations whose divisor is the total weight.
             excess = w.sum() / divisor
             scale, squares = scale * np.where(sd > 0, np.sqrt(excess), 1), squares / excess

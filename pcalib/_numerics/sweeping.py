@@ -1,29 +1,13 @@
-"""Regress a component's scores on the variables, one variable at a time."""
+"""Regress one column on others, which enter one at a time."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from pcalib._numerics.decomposition import compress
 from pcalib._numerics.inputs import Array
-from pcalib._numerics.moments import standardise
-from pcalib.pca import PCA, check_fitted
 
 # A variable with less than this share of its variance left only repeats those already in.
 SPENT = 1e-20
-
-
-def unit_columns(pca: PCA, components: Sequence[str]) -> tuple[Array, Array]:
-    """Give the variables and the components' scores, centred, weighted and of length 1.
-
-    They are compressed to as few rows as leave every regression among them unchanged.
-    """
-    check_fitted(pca)
-    positions = [pca.position(component) for component in components]
-    pca.check_spread(max(positions) + 1)
-    X, _ = standardise(pca.table.to_numpy(), scale=False, weights=pca.row_weights)
-    X = compress(X) / pca.scale.to_numpy()
-    return _unit(X), _unit(X @ pca.loadings.to_numpy()[:, positions])
 
 
 def enter_variables(
@@ -58,8 +42,3 @@ def enter_variables(
             left = float(y @ y)
         unexplained[step] = left if left > SPENT else 0
     return entered, unexplained
-
-
-def _unit(M: Array) -> Array:
-    lengths = np.linalg.norm(M, axis=0)
-    return M / np.where(lengths > 0, lengths, 1)

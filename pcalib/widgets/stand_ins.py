@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from pcalib._numerics.sweeping import enter_variables, unit_columns
+from pcalib._numerics.sweeping import enter_variables
 from pcalib.pca import PCA
 from pcalib.plots.canvas import name_rows_downwards
 from pcalib.plots.style import BLUE, GREY, INK, ORANGE
-from pcalib.selection import stepwise
+from pcalib.selection import stepwise, unit_columns
 from pcalib.widgets.engine.controls import Choice, Slider, Ticks
 from pcalib.widgets.engine.live import LiveFigure, canvas, styled
 from pcalib.widgets.engine.shapes import Array, bars, dots, readout, stroke

@@ -92,7 +92,8 @@ def repeat_the_survey(
 ) -> LiveFigure:
     """PC1 from many surveys of one design, each analysed with weights and without."""
     truth, rng = fit(population, scale=True), np.random.default_rng(0)
-    refit, v, n = Reweighter(truth).refit, truth.loadings.to_numpy()[:, 0], sum(sizes)
+    refit = Reweighter(truth.recipe, truth.variances.to_numpy()).refit
+    v, n = truth.loadings.to_numpy()[:, 0], sum(sizes)
     inside = favoured.to_numpy()
     # Each survey queues the rows of each stratum at random, and takes as many as it is allowed.
     queue = np.empty((SURVEYS, len(population)))

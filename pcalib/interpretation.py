@@ -14,6 +14,16 @@ from pcalib.pca import PCA
 MOST_SWEEPS = 1000
 
 
+@dataclass(frozen=True, eq=False)
+class Rotation:
+    """Rotated components, named RC1, RC2, … from the largest down."""
+
+    correlations: pd.DataFrame  # variables × rotated components
+    rotation: pd.DataFrame  # components × rotated components; an orthogonal matrix
+    scores: pd.DataFrame  # rows × rotated components, each of variance 1
+    proportions: pd.Series  # shares of the whole variance, with the same sum as before
+
+
 def contributions(pca: PCA, of: str = "variables") -> pd.DataFrame:
     """Give the share of each component that is owed to each variable, or to each of the "rows".
 
@@ -50,16 +60,6 @@ def cos2(pca: PCA, of: str = "rows") -> pd.DataFrame:
         whole = (squares if pca.weights is None else squares.mul(pca.row_weights, axis=0)).sum()
         shown = pca.loadings**2 * pca.proportions * whole.sum()
     return shown.div(whole.where(whole > 0).to_numpy(), axis=0)
-
-
-@dataclass(frozen=True, eq=False)
-class Rotation:
-    """Rotated components, named RC1, RC2, … from the largest down."""
-
-    correlations: pd.DataFrame  # variables × rotated components
-    rotation: pd.DataFrame  # components × rotated components; an orthogonal matrix
-    scores: pd.DataFrame  # rows × rotated components, each of variance 1
-    proportions: pd.Series  # shares of the whole variance, with the same sum as before
 
 
 def varimax(pca: PCA, k: int) -> Rotation:

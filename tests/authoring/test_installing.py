@@ -1,4 +1,4 @@
-"""The wheel, the handout and the conda route, each as it reaches someone else."""
+"""The wheel and the handout, each as it reaches someone else."""
 
 import json
 import os
@@ -14,7 +14,6 @@ from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 import pytest
-import yaml
 
 from pcacourse.authoring.handout import make_handout
 from pcacourse.checking.loading import load_keys
@@ -52,7 +51,10 @@ def files(folder):
     return {
         path.relative_to(folder)
         for path in folder.rglob("*")
-        if path.is_file() and "__pycache__" not in path.parts
+        if path.is_file()
+        and not any(
+            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
+        )
     }
 
 
@@ -63,12 +65,25 @@ def test_the_wheel_carries_the_whole_course_and_start_opens_it(tmp_path):
     settings = ["course/syllabus.toml", "course/nbgrader_config.py"]
     for name in ["pyproject.toml", "README.md", "LICENSE", *settings]:
         shutil.copy(ROOT / name, project / name)
-    packages, _, command = install(project, tmp_path / "env")
+    packages, python, command = install(project, tmp_path / "env")
 
     for folder, installed in SHIPPED.items():
         assert files(project / folder) - files(packages / installed) == set()
     assert all((packages / "pcacourse" / name).is_file() for name in settings)
     shutil.rmtree(project)
+
+    # The module course.py stands beside the folder course/, and must be the one that is imported.
+    code = "import pcacourse.course as c; print(c.__file__); print(c.installed_course().root)"
+    found = subprocess.check_output([python, "-c", code], cwd=tmp_path, text=True).splitlines()
+    assert found == [str(packages / "pcacourse/course.py"), str(packages / "pcacourse")]
+
+    subprocess.run([command, "handout", "ours", "--exercise", "wine"], cwd=tmp_path, check=True)
+    for folder in ("pcalib", "datasets", "course/pcacourse"):
+        assert files(tmp_path / "ours" / folder) == files(ROOT / folder)
+    handed = tomllib.loads((tmp_path / "ours/pyproject.toml").read_text("utf-8"))
+    ours = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    assert handed["project"]["dependencies"] == ours["project"]["dependencies"]
+    assert "dependency-groups" not in handed
 
     with running("start", tmp_path / "wörk here", cwd=tmp_path, command=[command]) as address:
         address = address.replace("/lab/tree/", "/api/contents/")
@@ -101,6 +116,8 @@ def test_check_and_hint_work_from_an_installed_handout(command, course, edit, tm
     packages, python, installed = install(tmp_path / "handout", tmp_path / "env")
     shutil.rmtree(course.root)
     shutil.rmtree(tmp_path / "handout")
+    for folder in ("pcalib", "datasets", "course/pcacourse"):
+        assert files(ROOT / folder) <= files(packages / SHIPPED[folder])
     assert not [path for path in files(packages) if {"plums", "solutions"} & set(path.parts)]
     lesson = (packages / "pcacourse/lessons/01_sums.ipynb").read_text(encoding="utf-8")
     assert "[pears](../exercises/pears/pears.ipynb) and plums." in lesson
@@ -162,20 +179,3 @@ def test_the_real_handout_holds_no_solution_unseen_input_or_reference_code(tmp_p
             written = (json.dumps(arguments, separators=(",", ":")) for arguments in unseen)
             secrets += [arguments for arguments in written if len(arguments) > 60]
     assert [secret for secret in secrets if secret in handed] == []
-
-
-@pytest.fixture
-def project():
-    return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-
-
-def test_the_conda_environment_lists_the_projects_dependencies(project):
-    environment = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))
-    *conda, pip = environment["dependencies"]
-    listed = {need.replace("matplotlib-base", "matplotlib") for need in [*conda, *pip["pip"]]}
-    needs = [*project["project"]["dependencies"], *project["dependency-groups"]["dev"]]
-    # Installing the project brings its extras, and what only one platform needs.
-    wanted = {need for need in needs if ";" not in need and not need.startswith("pca-course")}
-    wanted.add("python" + project["project"]["requires-python"])
-    assert {need for need in listed if not need.startswith("-e .")} == wanted
-    assert environment["channels"] == ["conda-forge", "nodefaults"]

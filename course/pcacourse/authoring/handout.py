@@ -1,8 +1,8 @@
 """The course for a class: an installable project with nothing from `solutions/` in it."""
 
-import json
 import re
 import shutil
+import tomllib
 from collections.abc import Sequence
 from importlib.metadata import distribution
 from importlib.resources import files
@@ -10,19 +10,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+import tomli_w
 
 from pcacourse.authoring.building import stale_files
-from pcacourse.course import SYLLABUS, Course, CourseError, require_empty
+from pcacourse.course import SYLLABUS, Course, CourseError, installed_course, require_empty
+from pcacourse.files import write_whole
 
 CODE = {"pcalib": "pcalib", "pcalib.datasets": "datasets", "pcacourse": "course/pcacourse"}
-CONTENT = {
-    "pcacourse.course": "course",
-    "pcacourse.lessons": "lessons",
-    "pcacourse.exercises": "exercises",
-}
+SOLUTIONS = "pcacourse.solutions"
 # An installed package holds the course's folders, which in a checkout lie beside it.
 NOT_CODE = shutil.ignore_patterns(
-    ".*", "__pycache__", "course", "datasets", "exercises", "lessons", "solutions"
+    ".*", "__pycache__", "course", "datasets", "exercises", "lessons", "solutions", "pyproject.toml"
 )
 
 README = """\
@@ -39,32 +37,6 @@ Or, in any environment with Python {python}: `pip install .` and then `pca-cours
 JupyterLab opens on the contents page. Your work is kept in `pca-notebooks` in your home folder,
 and a later handout never overwrites it. Before you hand in an exercise, save it and run the last
 cell of the contents page, which marks it afresh.
-"""
-
-PROJECT = """\
-[build-system]
-requires = ["setuptools>=77"]
-build-backend = "setuptools.build_meta"
-
-[project]
-name = "pca-course"
-version = "{version}+handout"
-requires-python = "{python}"
-dependencies = {dependencies}
-
-[project.scripts]
-pca-course = "pcacourse.cli:main"
-
-[tool.setuptools]
-packages = {packages}
-include-package-data = false
-
-[tool.setuptools.package-dir]
-{folders}
-
-[tool.setuptools.package-data]
-"pcacourse.course" = ["syllabus.toml"]
-{data}
 """
 
 
@@ -112,33 +84,25 @@ def drop_links(path: Path, exercises: list[str]) -> None:
 
 
 def write_project(root: Path) -> None:
-    """What makes the folder installable, with the dependencies of the installed course."""
-    installed = distribution("pca-course")
-    python = installed.metadata["Requires-Python"]
-    for place in ("lessons", "exercises"):
-        (root / place).mkdir(exist_ok=True)
-        (root / place / "__init__.py").touch()
-    packages = [
-        ".".join([package, *marker.parent.relative_to(root / place).parts])
-        for package, place in CODE.items()
-        for marker in sorted((root / place).rglob("__init__.py"))
-    ]
-    folders = CODE | CONTENT
-    project = PROJECT.format(
-        version=installed.version.partition("+")[0],
-        python=python,
-        dependencies=json.dumps(
-            [need for need in installed.requires or [] if "extra ==" not in need], indent=4
-        ),
-        packages=json.dumps([*packages, *CONTENT], indent=4),
-        folders="\n".join(f'"{package}" = "{place}"' for package, place in folders.items()),
-        data="\n".join(f'"{name}" = ["**/*.*"]' for name in folders if name != "pcacourse.course"),
-    )
-    licence = installed.read_text("licenses/LICENSE") or ""
+    """The installed course's own pyproject.toml, less its solutions and its developers' tools."""
+    ours = tomllib.loads((installed_course().root / "pyproject.toml").read_text(encoding="utf-8"))
+    project, layout = ours["project"], ours["tool"]["setuptools"]
+    project["version"] = project["version"].partition("+")[0] + "+handout"
+    project.pop("optional-dependencies", None)
+    layout["packages"] = [name for name in layout["packages"] if name != SOLUTIONS]
+    for table in ("package-dir", "package-data"):
+        layout[table].pop(SOLUTIONS, None)
+    theirs = {
+        "build-system": ours["build-system"],
+        "project": project,
+        "tool": {"setuptools": layout},
+    }
     written = {
-        "pyproject.toml": project,
-        "README.md": README.format(python=python),
-        "LICENSE": licence,
+        "pyproject.toml": tomli_w.dumps(theirs),
+        "README.md": README.format(python=project["requires-python"]),
+        "LICENSE": distribution("pca-course").read_text("licenses/LICENSE") or "",
+        "lessons/__init__.py": "",
+        "exercises/__init__.py": "",
     }
     for name, text in written.items():
-        (root / name).write_text(text, encoding="utf-8")
+        write_whole(root / name, text.encode())

@@ -4,6 +4,7 @@ from unittest import mock
 import matplotlib.pyplot as plt
 import pytest
 
+from tools.programs import NotInstalled
 from tools.refresh import STRICT
 
 plt.switch_backend("agg")
@@ -28,3 +29,19 @@ def pytest_runtest_setup(item):
         item.cell.source += "\nNone"
     with mock.patch.dict(os.environ, STRICT):
         return (yield)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--need-programs", action="store_true", help="fail, not skip, without Chromium or R"
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """Skip a test that lacks Chromium or R, whether it or a fixture went looking."""
+    report = yield
+    lacking = call.excinfo and call.excinfo.errisinstance(NotInstalled)
+    if lacking and not item.config.getoption("--need-programs"):
+        report.outcome, report.longrepr = "skipped", (str(item.path), 0, str(call.excinfo.value))
+    return report

@@ -4,7 +4,6 @@ import ast
 import contextlib
 import itertools
 import re
-import shutil
 import subprocess
 import warnings
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from pcacourse.course import find_course
 from pcalib import load
 from pcalib.widgets.engine.live import LiveFigure
 from tools.live_ranges import live_states
+from tools.programs import find_rscript
 from tools.refresh import LESSONS, ROOT, SOLUTIONS, is_quick_question, pictures, prose_words, read
 
 NUMBER = re.compile(r"(?<![\w.,])\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]\d+)?")
@@ -151,7 +151,6 @@ def test_numbers_in_prose_come_from_the_outputs(path):
     assert not unsupported
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
 @each_lesson
 def test_the_r_code_runs(path, tmp_path):
     code = "\n".join(snippets(read(path), "r"))
@@ -159,7 +158,9 @@ def test_the_r_code_runs(path, tmp_path):
     for name in set(re.findall(r'read\.csv\("(\w+)\.csv"', code)):
         load(name).to_csv(tmp_path / f"{name}.csv")
     (tmp_path / "lesson.R").write_text(f"options(warn = 2)\n{code}", encoding="utf-8")
-    done = subprocess.run(["Rscript", "lesson.R"], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(
+        [find_rscript(), "lesson.R"], cwd=tmp_path, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
 
 

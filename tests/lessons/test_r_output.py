@@ -1,12 +1,10 @@
 """The R output that the scree lesson quotes is what R prints."""
 
 import re
-import shutil
 import subprocess
 
-import pytest
-
 from pcalib import load
+from tools.programs import find_rscript
 from tools.refresh import ROOT, read
 
 
@@ -15,13 +13,12 @@ def unsigned_words(text):
     return text.replace("-", " ").split()
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
 def test_the_quoted_output_is_what_r_prints(tmp_path):
     prose = "\n".join(cell.source for cell in read(ROOT / "lessons/04_scree.ipynb").cells)
     code, quoted = zip(*re.findall(r"```r\n([^`]*)```\s*```text\n([^`]*)```", prose), strict=True)
     load("food_groups").to_csv(tmp_path / "food_groups.csv")
     (tmp_path / "quoted.R").write_text("".join(code), encoding="utf-8")
     done = subprocess.run(
-        ["Rscript", "quoted.R"], cwd=tmp_path, capture_output=True, text=True, check=True
+        [find_rscript(), "quoted.R"], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert unsigned_words(done.stdout) == unsigned_words("".join(quoted))

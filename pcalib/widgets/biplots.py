@@ -14,11 +14,13 @@ from pcalib.plots.style import BLUE, GREEN, GREY, ORANGE, RED
 from pcalib.widgets.engine.controls import Choice, Drag, Slider
 from pcalib.widgets.engine.live import LiveFigure, canvas, styled
 from pcalib.widgets.engine.shapes import (
+    Array,
     arrows,
     cross_hairs,
     direction,
     dots,
     frame_points,
+    keep_apart,
     readout,
     segments,
     signed,
@@ -26,6 +28,7 @@ from pcalib.widgets.engine.shapes import (
 )
 
 PAIRS_OF_ROWS = 300
+POWERS = np.linspace(0, 1, 51)
 
 
 @styled
@@ -45,9 +48,9 @@ def tip_the_plane(pca: PCA, named: Sequence[str]) -> LiveFigure:
         points = np.column_stack([Z[:, 0], views[angle]])
         cloud.set_data(points.T)
         marked.set_data(points[rows].T)
-        # Names lean up and down in turn, so that two rows on one spot can both be read.
-        for number, (tag, (x, y)) in enumerate(zip(tags, points[rows], strict=True)):
-            tag.set_position((x + 0.14, y + 0.2 * (-1) ** number))
+        for tag, (x, y) in zip(tags, points[rows], strict=True):
+            tag.set_position((x + 0.16, y))
+        keep_apart(axes, tags)
         upward.set_text("up = {:.2f} × PC2 + {:.2f} × PC3".format(*direction(angle)))
         return [cloud, marked, upward, *tags]
 
@@ -58,6 +61,7 @@ def tip_the_plane(pca: PCA, named: Sequence[str]) -> LiveFigure:
         "in the plane of PC1 and PC2 can end up far apart.",
         Drag(axes, lambda began, now, was: {"angle": was["angle"] + 20 * (now - began)[1]}),
         angle=Slider("Tip towards PC3", range(91), 0, "{}°"),
+        end={"angle": 90},
     )
 
 
@@ -95,6 +99,7 @@ def probe_a_biplot(pca: PCA, named: Sequence[str], start: str) -> LiveFigure:
         "values read from the shadows are plotted against the true ones. They agree well for a "
         "long arrow and badly for a short one.",
         variable=Choice("Variable", X.columns, start),
+        end={"variable": shown.idxmin()},
     )
 
 
@@ -124,19 +129,22 @@ def rescale_a_biplot(pca: PCA, names: Sequence[str]) -> LiveFigure:
     bottom.set_title("Pairs of variables")
     cloud, shafts = dots(axes, BLUE, 4, 0.7), stroke(axes, RED, 1.5)
     tags = [axes.text(0, 0, name, color=RED, va="center", size=9) for name in names]
-    # Names fan out in the order of their arrows, so that two on one line can both be read.
-    nudges = 0.24 * (V[:, 1].argsort().argsort() - (len(V) - 1) / 2)
     gaps, cosines, angle = dots(top, BLUE, 2), dots(bottom, RED, 6), readout(axes, y=1.07)
+
+    def seen_at(power: float) -> Array:
+        tips = V * sd**power
+        units = tips / np.linalg.norm(tips, axis=1, keepdims=True)
+        return (units @ units.T)[pairs]
 
     def update(power: float) -> list[Artist]:
         points, tips = Z / sd**power, V * sd**power
         cloud.set_data(points.T)
         shafts.set_data(arrows([0, 0], stretch * tips, 0.05 * stretch))
-        for tag, tip, nudge in zip(tags, stretch * tips, nudges, strict=True):
-            tag.set_position((tip[0] + 0.1, tip[1] + nudge))
+        for tag, tip in zip(tags, stretch * tips, strict=True):
+            tag.set_position((tip[0] + 0.12, tip[1]))
+        keep_apart(axes, tags)
         gaps.set_data(distances, np.linalg.norm(points[one] - points[other], axis=1))
-        units = tips / np.linalg.norm(tips, axis=1, keepdims=True)
-        seen = (units @ units.T)[pairs]
+        seen = seen_at(power)
         cosines.set_data(correlations, seen)
         between = f"{np.degrees(np.arccos(seen[0])):.0f}°, cosine {signed(seen[0], 2)}"
         angle.set_text(f"{names[0]} to {names[1]}: {between}")
@@ -148,7 +156,8 @@ def rescale_a_biplot(pca: PCA, names: Sequence[str]) -> LiveFigure:
         "A biplot slides between its two scalings. At one end the distances between dots are "
         "close to the true ones. At the other the cloud is round, and the cosines of the angles "
         "between arrows come closer to the correlations.",
-        power=Slider("Stretch given to the arrows", np.linspace(0, 1, 51), 0, "{:.0%}"),
+        power=Slider("Stretch given to the arrows", POWERS, 0, "{:.0%}"),
+        end={"power": min(POWERS, key=lambda power: abs(seen_at(power) - correlations)[0])},
     )
 
 

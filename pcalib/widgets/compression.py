@@ -14,11 +14,15 @@ from pcalib.widgets.engine.live import LiveFigure, canvas, styled
 from pcalib.widgets.engine.shapes import Array, dots, readout, segments, stroke, tiles
 
 SHOWN = 6
+FIRST_NOISE = 4
 
 
 @styled
-def pixels_or_components(pca: PCA, new: pd.DataFrame) -> LiveFigure:
-    """Rebuild new images from the k pixels that vary most, and from the first k components."""
+def pixels_or_components(pca: PCA, new: pd.DataFrame, goal: float = 2.5) -> LiveFigure:
+    """Rebuild new images from the k pixels that vary most, and from the first k components.
+
+    The task is to bring the error below `goal`.
+    """
     X, V = (new - pca.center).to_numpy(), pca.loadings.to_numpy()
     # Keeping a pixel is projecting on its axis, so one formula serves both.
     pixels = np.eye(len(V))[:, np.argsort(-pca.table.var().to_numpy(), kind="stable")]
@@ -50,6 +54,7 @@ def pixels_or_components(pca: PCA, new: pd.DataFrame) -> LiveFigure:
         "Six images, rebuilt from k of their pixels and from k components. Two curves show the "
         "error against k. The curve for components falls much faster.",
         k=Slider("Numbers kept, k", range(len(V) + 1), 3),
+        end={"k": np.argmax(errors[1] < goal)},
     )
 
 
@@ -79,8 +84,9 @@ def denoise(pca: PCA, new: pd.DataFrame, seed: int = 0) -> LiveFigure:
         update,
         "Six images: clean, with noise, and rebuilt from k components of the noisy ones. The "
         "error against the clean images first falls with k and then rises again.",
-        noise=Slider("Noise (SD)", errors, 4),
+        noise=Slider("Noise (SD)", errors, FIRST_NOISE),
         k=Slider("Components kept, k", range(len(V) + 1), len(V)),
+        end={"k": errors[FIRST_NOISE].argmin()},
     )
 
 

@@ -65,4 +65,5 @@ def hide_and_fill(
         "filling with means draws a cross through it, and filling from components follows it.",
         hidden=Slider("Cells hidden", PERCENTS, 10, "{}%"),
         method=Choice("What to do", METHODS),
+        end={"hidden": 30, "method": METHODS[-1]},
     )

@@ -18,6 +18,8 @@ from pcalib.widgets.engine.shapes import (
     stroke,
 )
 
+BENDS = range(0, 341, 5)
+
 
 @styled
 def hidden_groups(n: int = 240) -> LiveFigure:
@@ -62,6 +64,8 @@ def hidden_groups(n: int = 240) -> LiveFigure:
         "Two groups lie side by side. While they are short, PC1 runs across the gap and separates "
         "them. When they are long, PC1 runs along them, and only PC2 tells them apart.",
         spread=Slider("Spread within the groups", np.arange(3, 31) / 10, 0.4, "{:.1f}"),
+        # PC1 holds 90% when the spread along the groups is three times that across them.
+        end={"spread": 3 * across.std()},
     )
 
 
@@ -98,7 +102,8 @@ def bend_a_line(n: int = 200) -> LiveFigure:
         update,
         "A wire of points bends from a straight line towards a ring. Once it passes a half circle, "
         "points far apart on the wire get the same score on PC1.",
-        bend=Slider("Bend", range(0, 341, 5), 0, "{}°"),
+        bend=Slider("Bend", BENDS, 0, "{}°"),
+        end={"bend": BENDS[-1]},
     )
 
 

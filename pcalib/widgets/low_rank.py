@@ -40,4 +40,5 @@ def rebuild(pixels: pd.DataFrame, shown: int = 10) -> LiveFigure:
         "Small pictures above their copies rebuilt from k components. With few components the "
         "copies are blurs that look alike. They sharpen quickly as the variance lost falls.",
         k=Slider("Components, k", range(len(lost)), 2),
+        end={"k": np.argmax(lost < 10)},
     )

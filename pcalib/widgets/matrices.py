@@ -23,6 +23,7 @@ from pcalib.widgets.engine.shapes import (
     rotation,
     segments,
     stroke,
+    widest_angle,
 )
 
 CIRCLE = np.array([direction(angle) for angle in range(0, 361, 6)])
@@ -66,7 +67,16 @@ def rotate_stretch_rotate(matrix: ArrayLike) -> LiveFigure:
         across=Slider("Stretch across", stretches, 1.4, "× {:.1f}"),
         up=Slider("Stretch up", stretches, 1, "× {:.1f}"),
         second=Slider("Second rotation", range(-90, 91), 0, "{}°"),
+        end=_three_steps(matrix),
     )
+
+
+def _three_steps(matrix: ArrayLike) -> dict[str, float]:
+    """The SVD as two angles and two stretches. Half a turn in both rotations changes nothing."""
+    U, (across, up), Vt = np.linalg.svd(np.asarray(matrix))
+    sign = np.copysign(1, U[0, 0])
+    first = -degrees_of(sign * U[:, 0])
+    return {"first": first, "across": across, "up": up, "second": degrees_of(sign * Vt[0])}
 
 
 @styled
@@ -130,4 +140,5 @@ def find_eigenvectors(table: pd.DataFrame, names: Sequence[str], unit: str) -> L
         "somewhere else. It stays on v's line only along the cloud and straight across it.",
         Drag(cloud, lambda _, to, __: {"angle": degrees_of(to) % 180}),
         angle=Slider("Direction of v", np.arange(0, 180.1, 0.5), 90, "{:g}°"),
+        end={"angle": widest_angle(X)},
     )

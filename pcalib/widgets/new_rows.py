@@ -38,8 +38,8 @@ def place_a_row(
     center, scale = pca.center.to_numpy(), pca.scale.to_numpy()
     centroids = Z.groupby(classes).mean()
     sliders = {
-        name: Slider(names[name], _round_stops(values), start[name])
-        for name, values in pca.table.items()
+        f"x{j}": Slider(names[name], _round_stops(values), start[name])
+        for j, (name, values) in enumerate(pca.table.items())
     }
     ends = np.array([slider.stops[[0, -1]] for slider in sliders.values()])
     corners = (np.stack(np.meshgrid(*ends), axis=-1).reshape(-1, len(ends)) - center) / scale
@@ -75,11 +75,16 @@ def place_a_row(
         number.set_text(f"{missed(x):.2f}")
         return [tether, star, verdict, bar, number]
 
+    # A typical member of the class that lies farthest from where the row starts.
+    z = (start[pca.table.columns].to_numpy(dtype=float) - center) / scale @ V
+    farthest = ((centroids - z) ** 2).sum(axis=1).idxmax()
+    typical = pca.table.groupby(classes).mean().loc[farthest]
     return LiveFigure(
         figure,
         update,
         "A star marks a new row among the scores of the fitted rows, which stay still. A line "
         "joins it to the nearest centroid, and a bar shows how much of the row its scores miss.",
+        end=dict(zip(sliders, typical, strict=True)),
         **sliders,
     )
 

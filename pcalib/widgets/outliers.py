@@ -14,6 +14,7 @@ from pcalib.widgets.engine.live import LiveFigure, canvas, styled
 from pcalib.widgets.engine.shapes import (
     Array,
     degrees_of,
+    direction,
     dots,
     frame_points,
     readout,
@@ -64,4 +65,5 @@ def drag_an_outlier(table: pd.DataFrame, labels: Sequence[str], reach: float) ->
         "One point can be dragged away from a small cloud. The plain first component swings round "
         "to follow it. The robust one sets the point aside and stays with the cloud.",
         stray=Handles(panels[0], middle + 0.2 * reach * original, ["The extra row"]),
+        end={"stray": middle + 0.9 * reach * direction(degrees_of(original) + 90)},
     )

@@ -43,6 +43,10 @@ class Outcome(NamedTuple):
             pd.qcut(scores, 4, labels=False).to_numpy(),
         )
 
+    def staying(self, baseline: "Outcome") -> float:
+        """The share of rows that are in the same quarter as in the baseline."""
+        return float(np.mean(self.quarters == baseline.quarters))
+
 
 @styled
 def switch_the_calls(table: pd.DataFrame, rows: str) -> LiveFigure:
@@ -53,7 +57,9 @@ def switch_the_calls(table: pd.DataFrame, rows: str) -> LiveFigure:
         )
         for center, scale, log in product((True, False), repeat=3)
     }
-    figure, show = _comparison(outcomes[True, True, True], table.columns, rows)
+    baseline = outcomes[True, True, True]
+    figure, show = _comparison(baseline, table.columns, rows)
+    half_stay = min(outcomes, key=lambda calls: abs(outcomes[calls].staying(baseline) - 0.5))
     return LiveFigure(
         figure,
         lambda center, scale, log: show(outcomes[center, scale, log]),
@@ -62,6 +68,7 @@ def switch_the_calls(table: pd.DataFrame, rows: str) -> LiveFigure:
         center=Switch("Centre", True),
         scale=Switch("Scale", True),
         log=Switch("Take log(x + 1)", True),
+        end=dict(zip(("center", "scale", "log"), half_stay, strict=True)),
     )
 
 
@@ -73,12 +80,14 @@ def turn_up_the_noise(table: pd.DataFrame, rows: str, seed: int = 0) -> LiveFigu
         for percent in range(0, 105, 5)
     }
     figure, show = _comparison(outcomes[0], table.columns, rows)
+    a_third_move = (noise for noise in outcomes if outcomes[noise].staying(outcomes[0]) <= 2 / 3)
     return LiveFigure(
         figure,
         lambda noise: show(outcomes[noise]),
         "The loadings of PC1, and each row's rank on it against its rank without noise. As the "
         "noise grows the loadings hardly move, but the ranks scatter.",
         noise=Slider("Noise, as a share of each column's mean", outcomes, 0, "{}%"),
+        end={"noise": next(a_third_move, max(outcomes))},
     )
 
 
@@ -111,8 +120,7 @@ def _comparison(
         columns.set_data(bars(places, outcome.loadings)[::-1])
         cloud.set_data(baseline.percentiles[drawn], outcome.percentiles[drawn])
         share.set_text(f"PC1's share: {outcome.share:.1%}")
-        staying = np.mean(outcome.quarters == baseline.quarters)
-        same.set_text(f"{staying:.0%} of {rows} keep their quartile")
+        same.set_text(f"{outcome.staying(baseline):.0%} of {rows} keep their quartile")
         return [columns, ticks, cloud, share, same]
 
     return figure, show

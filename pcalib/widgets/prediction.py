@@ -64,6 +64,7 @@ def error_against_k(
         "unless the training rows are many.",
         k=Slider("Components, k", range(p + 1), 1),
         n=Choice("Training rows", sizes, start),
+        end={"k": errors[start][1].argmin()},
     )
 
 

@@ -23,11 +23,13 @@ from pcalib.widgets.engine.shapes import (
     dots,
     frame_origin,
     frame_points,
+    keep_apart,
     readout,
     rotation,
     segments,
     signed,
     stroke,
+    widest_angle,
 )
 
 
@@ -77,6 +79,7 @@ def turn_a_line(
         ),
         Drag(axes, lambda _, to, __: {"angle": degrees_of(to) % 180}),
         angle=Slider("Angle of the line", range(181), 150 if residuals else 100, "{}°"),
+        end={"angle": widest_angle(X)},
     )
 
 
@@ -106,6 +109,7 @@ def turn_the_axes(table: pd.DataFrame, unit: str) -> LiveFigure:
         "A cloud of points turns without changing shape. When it lies level, its two coordinates "
         "are uncorrelated and the first has its largest variance. The two variances keep one sum.",
         angle=Slider("Angle of the first direction", range(91), 0, "{}°"),
+        end={"angle": widest_angle(X) % 90},
     )
 
 
@@ -143,6 +147,7 @@ def pca_and_regression(table: pd.DataFrame, labels: tuple[str, str]) -> LiveFigu
         "measured at right angles to it, and the flatter regression line when they are vertical.",
         points=Handles(axes, start, [f"Point {number + 1}" for number in range(len(start))]),
         distances=Choice("Show the distances to", ["PC1", "the regression line"]),
+        end={"points": _tall_and_narrow(start)},
     )
 
 
@@ -180,6 +185,7 @@ def turn_a_cloud(
             # An axis that points at the reader has no side on which to write its name.
             clear = 0.62 * tip + direction(degrees_of(tip)) * [0.2, 0.07]
             tag.set(position=reach * clear, visible=np.linalg.norm(tip) > 0.3)
+        keep_apart(axes, tags)
         share = 100 * Z.var(axis=0).sum() / X.var(axis=0).sum()
         seen.set_data(bars(0, share))
         number.set_text(f"{share:.1f}%")
@@ -189,6 +195,9 @@ def turn_a_cloud(
         sideways, upwards = 90 * (now - began) / reach
         return {"turn": (values["turn"] + sideways) % 360, "tilt": values["tilt"] - upwards}
 
+    # The widest view looks down PC3.
+    third = pca.loadings["PC3"].to_numpy()
+    x, y, z = np.copysign(1, third[2]) * third
     return LiveFigure(
         figure,
         update,
@@ -197,7 +206,16 @@ def turn_a_cloud(
         Drag(axes, steer),
         turn=Slider("Turn", range(361), 105, "{}°"),
         tilt=Slider("Tilt", range(-90, 91), 10, "{}°"),
+        end={"turn": degrees_of(np.array([-y, x])) % 360, "tilt": np.degrees(np.arcsin(z))},
     )
+
+
+def _tall_and_narrow(points: Array) -> Array:
+    """The points squeezed sideways, with only a trace of their correlation left."""
+    x, y = (points - points.mean(axis=0)).T
+    unrelated = x - y * (x @ y) / (y @ y)
+    across = 0.4 * y.std() * unrelated / (unrelated.std() or 1) + 0.04 * y
+    return points.mean(axis=0) + np.column_stack([across, y])
 
 
 def _two_parts(

@@ -85,6 +85,7 @@ def pile_up(
         "resample adds a dot to a heap, which is about as wide as the heap from real samples.",
         count=Slider("Resamples", stops, 200, "{:,}"),
         compare=Switch("Outline the real samples"),
+        end={"count": resamples, "compare": True},
     )
 
 
@@ -130,6 +131,7 @@ def align(resampled: Bootstrap) -> LiveFigure:
         "mirrored about zero. Aligned, they form one tight clump. PC2's stay widely spread.",
         component=Choice("Component", V.columns[:3]),
         aligned=Choice("Align", stacks),
+        end={"component": V.columns[:2][-1], "aligned": "order and signs"},
     )
 
 
@@ -173,6 +175,7 @@ def size_and_gap(seed: int) -> LiveFigure:
         "more rows, and opens wide as the two true variances approach each other.",
         n=Slider("Rows", SAMPLE_SIZES, 100, "{:,}"),
         first=Slider("True first variance", np.linspace(1, 4, 31), 4, "{:.1f}"),
+        end={"n": SAMPLE_SIZES[-1], "first": 1},
     )
 
 

@@ -58,7 +58,13 @@ def change_a_unit(
         shares.set_text(f"PC1 {proportions[0]:.2%}     PC2 {proportions[1]:.2%}")
         return [loadings, *(marks for _, marks in groups), shares]
 
-    name = names[list(table.columns).index(column)]
+    def lead(size: int) -> float:
+        """How far the column's loading is from a tie with the largest of the others."""
+        v = np.abs(fits[size, False][0])
+        return abs(v[place] - np.delete(v, place).max())
+
+    place = list(table.columns).index(column)
+    name = names[place]
     return LiveFigure(
         figure,
         update,
@@ -67,6 +73,7 @@ def change_a_unit(
         "standardised, the unit changes nothing.",
         size=Slider(f"Unit of {name}", UNIT_SIZES, 1, f"{{:,}} {unit}"),
         scale=Switch("Standardise"),
+        end={"size": min(UNIT_SIZES, key=lead)},
     )
 
 
@@ -107,4 +114,5 @@ def move_the_origin(table: pd.DataFrame, labels: tuple[str, str]) -> LiveFigure:
         "A cloud of points far from the origin. The uncentred first component runs from the origin "
         "to the cloud, whatever the cloud's shape. With the origin at the mean, it runs along it.",
         zero=Handles(axes, (0, 0), ["The origin"]),
+        end={"zero": mean},
     )

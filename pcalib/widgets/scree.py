@@ -17,6 +17,7 @@ from pcalib.widgets.engine.live import LiveFigure, canvas, styled
 from pcalib.widgets.engine.shapes import Array, dots, stroke
 
 SHOWN_RULES = ("proportion", "elbow", *THRESHOLD_RULES)
+WEAK = 0.2  # a correlation that only enough rows can bring out
 CutOffs = dict[str, Array]
 
 
@@ -43,6 +44,9 @@ def every_rule(table: pd.DataFrame, sizes: Sequence[int], rows: str, seed: int =
     def update(threshold: int, n: int) -> list[Artist]:
         return show(verdicts[n], threshold / 100)
 
+    # The largest sample in which parallel analysis keeps fewest, and a threshold that agrees.
+    small = min(verdicts, key=lambda n: (max(verdicts[n].kept["parallel"], 1), -n))
+    kept = verdicts[small].pca.proportions.iloc[: verdicts[small].kept["parallel"]]
     return LiveFigure(
         figure,
         update,
@@ -50,6 +54,7 @@ def every_rule(table: pd.DataFrame, sizes: Sequence[int], rows: str, seed: int =
         "each of six rules marks the components that it keeps. The rows differ in length.",
         threshold=Slider("Threshold", range(40, 100), 80, "{}%"),
         n=Slider(f"Number of {rows}", verdicts, len(table), "{:,}"),
+        end={"n": small, "threshold": int(100 * kept.sum())},
     )
 
 
@@ -78,6 +83,10 @@ def planted_signal(groups: Sequence[int], seed: int = 0) -> LiveFigure:
     def update(correlation: float, n: int) -> list[Artist]:
         return show(verdicts[correlation, n], 0.8)
 
+    def finders(n: int) -> int:
+        kept = verdicts[WEAK, n].kept
+        return sum(kept[rule] == len(groups) for rule in ("elbow", "kaiser", "parallel"))
+
     return LiveFigure(
         figure,
         update,
@@ -85,6 +94,7 @@ def planted_signal(groups: Sequence[int], seed: int = 0) -> LiveFigure:
         "keep. As the planted correlation weakens the plot flattens, and the rules part company.",
         correlation=Slider("Correlation", correlations, 0.6, "{:.1f}"),
         n=Slider("Number of rows", sizes, 100, "{:,}"),
+        end={"correlation": WEAK, "n": max(sizes, key=finders)},
     )
 
 

@@ -12,6 +12,8 @@ from pcalib.widgets.engine.controls import Drag, Slider
 from pcalib.widgets.engine.live import LiveFigure, canvas, styled
 from pcalib.widgets.engine.shapes import bars, degrees_of, readout, rotation, segments, stroke
 
+ANGLES = range(-45, 46)
+
 
 @styled
 def turn_to_simplicity(pca: PCA) -> LiveFigure:
@@ -44,5 +46,6 @@ def turn_to_simplicity(pca: PCA) -> LiveFigure:
         "variable's correlation with both. At the simplest angle, most variables have one long "
         "bar and one short one.",
         Drag(axes, lambda _, to, __: {"angle": (degrees_of(to) + 45) % 90 - 45}),
-        angle=Slider("Turn the axes", range(-45, 46), 0, "{}°"),
+        angle=Slider("Turn the axes", ANGLES, 0, "{}°"),
+        end={"angle": max(ANGLES, key=lambda a: varimax_criterion(correlations @ rotation(a).T))},
     )

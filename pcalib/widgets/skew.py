@@ -9,10 +9,11 @@ from matplotlib.artist import Artist
 from pcalib.plots.style import BLUE, GREY
 from pcalib.widgets.engine.controls import Choice, Slider
 from pcalib.widgets.engine.live import LiveFigure, canvas, styled
-from pcalib.widgets.engine.shapes import bars, dots, readout, segments, signed, stroke
+from pcalib.widgets.engine.shapes import Array, bars, dots, readout, segments, signed, stroke
 
 BINS = 36
 MOST_DOTS = 300
+POWERS = np.arange(21) / 20
 
 
 @styled
@@ -40,7 +41,7 @@ def transform_a_column(table: pd.DataFrame, start: str) -> LiveFigure:
     formula, skewness = readout(histogram, 0.03), readout(histogram, 0.98, align="right")
 
     def update(power: float, column: str) -> list[Artist]:
-        y = np.log1p(ordered[column]) if power == 0 else (ordered[column] + 1) ** power
+        y = _transformed(ordered[column], power)
         y = (y - y[0]) / (y[-1] - y[0])
         heights, edges = np.histogram(y, BINS, (0, 1))
         counts.set_data(bars(edges[:-1] + 0.5 / BINS, heights / heights.max()))
@@ -51,11 +52,17 @@ def transform_a_column(table: pd.DataFrame, start: str) -> LiveFigure:
         skewness.set_text(f"skewness {signed(pd.Series(y).skew(), 1)}")
         return [counts, straight, marks, formula, skewness]
 
+    skews = [pd.Series(_transformed(ordered[start], power)).skew() for power in POWERS]
     return LiveFigure(
         figure,
         update,
         "A histogram with a long right tail, and a Q-Q plot that bends sharply upwards. As the "
         "power falls towards the logarithm, the histogram evens out and the Q-Q plot straightens.",
-        power=Slider("Power (0 is the log)", np.arange(21) / 20, 1, "{:.2f}"),
+        power=Slider("Power (0 is the log)", POWERS, 1, "{:.2f}"),
         column=Choice("Column", table.columns, start),
+        end={"power": POWERS[np.abs(skews).argmin()]},
     )
+
+
+def _transformed(x: Array, power: float) -> Array:
+    return np.log1p(x) if power == 0 else (x + 1) ** power

@@ -1,6 +1,8 @@
 """Live figures for letting a few variables stand in for a component."""
 
 from collections.abc import Sequence
+from itertools import combinations
+from math import comb
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -16,6 +18,7 @@ from pcalib.widgets.engine.live import LiveFigure, canvas, styled
 from pcalib.widgets.engine.shapes import Array, bars, dots, readout, stroke
 
 ROWS_DRAWN = 700
+MOST_TRIED = 2000
 
 
 @styled
@@ -59,6 +62,7 @@ def step_by_step(pca: PCA, components: Sequence[str] = ("PC1", "PC2")) -> LiveFi
         "is in, the bars of those that resemble it collapse. A curve shows the R² rising to 1.",
         k=Slider("Variables in", range(p), 0),
         component=Choice("Component", components),
+        end={"k": np.argmax(paths[components[0]][1] > 0.95)},
     )
 
 
@@ -103,7 +107,17 @@ def pick_variables(pca: PCA, start: Sequence[str], component: str = "PC1") -> Li
         "True scores against their estimates from the ticked variables, and the R² of that choice "
         "beside the R² that stepwise selection reaches with as many variables.",
         ticked=Ticks("Variables", names, start),
+        end={"ticked": names[_best_few(X, y, len(start))]},
     )
+
+
+def _best_few(X: Array, y: Array, k: int) -> list[int]:
+    """The k columns with the highest R², leaving out the weakest if the sets are too many."""
+    likely = np.argsort(-np.abs(y @ X), kind="stable")
+    while comb(len(likely), k) > MOST_TRIED:
+        likely = likely[:-1]
+    sets = map(list, combinations(sorted(likely), k))
+    return max(sets, key=lambda few: y @ X[:, few] @ np.linalg.lstsq(X[:, few], y)[0])
 
 
 def _path(X: Array, y: Array) -> tuple[list[int], Array, Array]:

@@ -83,6 +83,7 @@ def weigh_a_sample(
         "With weights, the crowded rows shrink, the others grow, and the loadings come close.",
         count=Slider(f"Drawn from {favoured.name}", stops, sizes[0], f"{{}} of {n}"),
         weighted=Switch("Use the weights"),
+        end={"weighted": True},
     )
 
 
@@ -135,6 +136,7 @@ def repeat_the_survey(
         "lopsided, the unweighted marks drift far from the truth. The weighted ones stay round "
         "it, but spread out.",
         count=Slider(f"Drawn from {favoured.name}", stops, sizes[0], f"{{}} of {n}"),
+        end={"count": stops[-1]},
     )
 
 

@@ -60,7 +60,20 @@ def covariance_as_areas(table: pd.DataFrame, labels: tuple[str, str]) -> LiveFig
         "A few points, each joined to the point of means by a rectangle. Rectangles to the upper "
         "right and lower left add to the covariance, and the others subtract from it.",
         points=Handles(axes, start, [f"Point {number + 1}" for number in range(len(start))]),
+        end={"points": _one_point_astray(start)},
     )
+
+
+def _one_point_astray(points: Array) -> Array:
+    """Move to a far corner whichever point then makes the covariance least."""
+    room = 0.3 * np.ptp(points, axis=0)
+    (left, bottom), (right, top) = points.min(axis=0) - room, points.max(axis=0) + room
+    clouds = [
+        np.where(moved[:, None], corner, points)
+        for moved in np.eye(len(points), dtype=bool)
+        for corner in ([left, top], [right, bottom])
+    ]
+    return min(clouds, key=lambda cloud: np.cov(cloud.T)[0, 1])
 
 
 @styled
@@ -100,4 +113,5 @@ def shadow(x: tuple[float, float] = (3, 2)) -> LiveFigure:
         Drag(axes, lambda _, to, __: {"angle": degrees_of(to) % 360}),
         angle=Slider("Direction of v", range(361), 0, "{}°"),
         point=Handles(axes, x, ["The point x"]),
+        end={"angle": degrees_of(np.array(x)) % 360},
     )

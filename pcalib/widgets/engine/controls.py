@@ -1,7 +1,8 @@
 """What a reader can move in a live figure.
 
 Each control describes itself to the browser (`spec`), and turns the browser's state for it into
-the value that the figure's update function receives (`read`).
+the value that the figure's update function receives (`read`). `state_of` goes the other way, and
+`caption` says in words how the control stands, for a still picture.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -20,6 +21,10 @@ class Control(Protocol):
 
     def read(self, state: Any) -> Any: ...
 
+    def state_of(self, value: Any) -> Any: ...
+
+    def caption(self, state: Any) -> str: ...
+
 
 class Slider:
     """A slider that stops at the given numbers, evenly spaced or not. `form` shows the number."""
@@ -30,9 +35,9 @@ class Slider:
         self.label = label
         self.stops = np.asarray(list(stops))
         self.form = form
-        self.start = self.nearest(start)
+        self.start = self.state_of(start)
 
-    def nearest(self, value: float) -> int:
+    def state_of(self, value: float) -> int:
         """The position of the stop that is closest to a value."""
         return int(np.abs(self.stops - value).argmin())
 
@@ -43,6 +48,9 @@ class Slider:
     def read(self, state: int) -> Any:
         return self.stops[state].item()
 
+    def caption(self, state: int) -> str:
+        return f"{self.label}: {self.spec()['options'][state]}"
+
 
 class Choice:
     """One of several options: buttons for a few, a menu for more."""
@@ -50,7 +58,7 @@ class Choice:
     def __init__(self, label: str, options: Iterable[Any], start: Any = None) -> None:
         self.label = label
         self.options = list(options)
-        self.start = 0 if start is None else self.options.index(start)
+        self.start = 0 if start is None else self.state_of(start)
 
     def spec(self) -> dict[str, Any]:
         options = [str(option) for option in self.options]
@@ -60,6 +68,12 @@ class Choice:
     def read(self, state: int) -> Any:
         return self.options[state]
 
+    def state_of(self, value: Any) -> int:
+        return self.options.index(value)
+
+    def caption(self, state: int) -> str:
+        return f"{self.label}: {self.options[state]}"
+
 
 class Ticks:
     """Any number of several options. The value lists them in the order of ticking."""
@@ -67,7 +81,7 @@ class Ticks:
     def __init__(self, label: str, options: Iterable[Any], start: Iterable[Any] = ()) -> None:
         self.label = label
         self.options = list(options)
-        self.start = [self.options.index(option) for option in start]
+        self.start = self.state_of(start)
 
     def spec(self) -> dict[str, Any]:
         options = [str(option) for option in self.options]
@@ -75,6 +89,12 @@ class Ticks:
 
     def read(self, state: list[int]) -> list[Any]:
         return [self.options[position] for position in state]
+
+    def state_of(self, value: Iterable[Any]) -> list[int]:
+        return [self.options.index(option) for option in value]
+
+    def caption(self, state: list[int]) -> str:
+        return f"{self.label}: {', '.join(map(str, self.read(state))) or 'none'}"
 
 
 @dataclass
@@ -90,6 +110,12 @@ class Switch:
     def read(self, state: bool) -> bool:
         return state
 
+    def state_of(self, value: bool) -> bool:
+        return bool(value)
+
+    def caption(self, state: bool) -> str:
+        return f"{self.label}: {'on' if state else 'off'}"
+
 
 class Handles:
     """Points to drag, or to move with the arrow keys, within a pair of linear axes.
@@ -100,13 +126,19 @@ class Handles:
     def __init__(self, axes: Axes, start: ArrayLike, names: Sequence[str]) -> None:
         self.axes = axes
         self.names = list(names)
-        self.start = np.reshape(start, (len(names), 2)).astype(float).tolist()
+        self.start = self.state_of(start)
 
     def spec(self) -> dict[str, Any]:
         return {"kind": "handles", "names": self.names, **_frame_of(self.axes)}
 
     def read(self, state: list[list[float]]) -> NDArray[np.float64]:
         return np.array(state, dtype=float)
+
+    def state_of(self, value: ArrayLike) -> list[list[float]]:
+        return np.reshape(value, (len(self.names), 2)).astype(float).tolist()
+
+    def caption(self, state: list[list[float]]) -> str:
+        return ""  # the picture itself shows where they are
 
 
 @dataclass

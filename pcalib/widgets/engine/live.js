@@ -144,7 +144,9 @@ function render({ model, el }) {
   if (!panel.childElementCount) panel.append("Drag a ring, or Tab to it and use the arrow keys.");
   const reset = make("button", { class: "reset" }, "Reset");
   reset.onclick = () => send("state", scene.start);
-  panel.append(reset);
+  const showMe = make("button", { class: "show-me" }, "Show me");
+  showMe.onclick = () => send("state", scene.end);
+  panel.append(showMe, reset);
 
   let pause;
   const showState = () => shows.forEach((show) => show());

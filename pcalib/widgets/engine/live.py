@@ -10,16 +10,18 @@ only the artists that moved.
 >>> def update(slope):
 ...     line.set_ydata([0, slope])
 ...     return [line]
->>> live = LiveFigure(figure, update, "A line to tilt.", slope=Slider("Slope", [0, 1, 2], 1))
->>> live.frame({"slope": 0}) == live.frame({"slope": 2})
+>>> slope = Slider("Slope", [0, 0.5, 1], start=0)
+>>> live = LiveFigure(figure, update, "A line to tilt.", slope=slope, end={"slope": 1})
+>>> live.frame(live.start) == live.frame(live.end)
 False
 """
 
 import asyncio
 import base64
 import io
+import textwrap
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -32,13 +34,16 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from pcalib.plots.style import STYLE
-from pcalib.widgets.engine.controls import Control, Drag, Slider
+from pcalib.widgets.engine.controls import Control, Drag
 from pcalib.widgets.engine.svg import POINTS_PER_INCH, to_svg
 
 PIXELS_PER_INCH = 96
 STILL_DPI = 132
+LETTERS_PER_INCH = 14
+_UNSIGNED = {"Software": None}
 
 # Decorates a function that draws a live figure.
 styled = rc_context(STYLE)
@@ -57,6 +62,7 @@ class LiveFigure:
     """A figure, its update function, a description for those who cannot see it, and its controls.
 
     `update` must return the same artists on every call. They are painted over the rest, in order.
+    `end` gives the values at which the reader's task is done, for the controls that have to move.
     """
 
     @styled
@@ -67,6 +73,8 @@ class LiveFigure:
         description: str,
         drag: Drag | None = None,
         /,
+        *,
+        end: Mapping[str, Any] | None = None,
         **controls: Control,
     ) -> None:
         self.figure = figure
@@ -75,10 +83,10 @@ class LiveFigure:
         self.drag = drag
         self.controls = controls
         self.start = {name: control.start for name, control in controls.items()}
+        self.end = self.moved(self.start, end or {})
 
         moving = update(**self.read(self.start))
-        self.still = io.BytesIO()
-        figure.savefig(self.still, format="png", dpi=STILL_DPI, metadata={"Software": None})
+        figure.draw_without_rendering()
         # The background is sent only once, so from here on the axes must stay where they are.
         figure.set_layout_engine("none")
         shown = [artist.get_visible() for artist in moving]
@@ -92,6 +100,10 @@ class LiveFigure:
         """The update function's arguments, given the browser's state for each control."""
         return {name: control.read(state[name]) for name, control in self.controls.items()}
 
+    def moved(self, state: dict[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+        """A state with some of the controls set to new values."""
+        return state | {name: self.controls[name].state_of(v) for name, v in values.items()}
+
     def frame(self, state: dict[str, Any]) -> str:
         """The moving artists, as SVG."""
         return to_svg(self.figure, self.update(**self.read(state)))
@@ -99,21 +111,30 @@ class LiveFigure:
     def steer(self, pointer: dict[str, Any]) -> dict[str, Any]:
         """The state that a drag has led to."""
         assert self.drag is not None
-        state = dict(pointer["state"])
-        wanted = self.drag.steer(
-            np.array(pointer["from"]), np.array(pointer["to"]), self.read(state)
+        began, now, state = np.array(pointer["from"]), np.array(pointer["to"]), pointer["state"]
+        return self.moved(state, self.drag.steer(began, now, self.read(state)))
+
+    @styled
+    def still(self, state: dict[str, Any]) -> bytes:
+        """The whole figure as a PNG, over a caption that stands in for the controls."""
+        self.update(**self.read(state))
+        width, height = self.figure.get_size_inches()
+        settings = [control.caption(state[name]) for name, control in self.controls.items()]
+        lines = textwrap.wrap("  ·  ".join(filter(None, settings)), int(LETTERS_PER_INCH * width))
+        caption = self.figure.text(
+            0.5, -0.01, "\n".join(lines), ha="center", va="top", size=9, parse_math=False
         )
-        for name, value in wanted.items():
-            slider = self.controls[name]
-            assert isinstance(slider, Slider)
-            state[name] = slider.nearest(value)
-        return state
+        page = Bbox([[0, -0.24 * len(lines)], [width, height]])
+        png = io.BytesIO()
+        self.figure.savefig(png, format="png", dpi=STILL_DPI, bbox_inches=page, metadata=_UNSIGNED)
+        caption.remove()
+        return png.getvalue()
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # One bundle, so that a notebook that has not been run falls back on the still picture.
         width = round(self.figure.get_figwidth() * PIXELS_PER_INCH)
         bundle, _metadata = _View(self, width)._repr_mimebundle_() or ({}, {})
-        bundle["image/png"] = base64.b64encode(self.still.getvalue()).decode()
+        bundle["image/png"] = base64.b64encode(self.still(self.end)).decode()
         bundle["text/plain"] = f"Live figure: {self.description}"
         return bundle, {"image/png": {"width": width, "alt": self.description}}
 
@@ -140,6 +161,7 @@ class _View(anywidget.AnyWidget):
             "description": live.description,
             "drag": live.drag and live.drag.spec(),
             "start": live.start,
+            "end": live.end,
             "style": Path(__file__).with_name("live.css").read_text(encoding="utf-8"),
             "width": width,
         }

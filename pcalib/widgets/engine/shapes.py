@@ -1,6 +1,7 @@
 """Parts for live figures. Many marks make one line, which is the quickest artist to move."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from math import isqrt
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from pcalib.plots.style import BLUE, MARKERS, PALETTE
 
 Array = NDArray[np.float64]
+_LEFT_OF_ANCHOR = {"left": 0, "center": 0.5, "right": 1}
 
 
 def dots(axes: Axes, colour: str, size: float = 4, alpha: float = 1, marker: str = "o") -> Line2D:
@@ -41,6 +43,28 @@ def stroke(axes: Axes, colour: str, width: float = 2, alpha: float = 1, dash: st
 def readout(axes: Axes, x: float = 0.02, y: float = 0.98, align: str = "left") -> Text:
     """An empty text that hangs from (x, y), in fractions of the axes."""
     return axes.text(x, y, "", transform=axes.transAxes, ha=align, va="top", linespacing=1.5)
+
+
+def keep_apart(axes: Axes, names: Sequence[Text]) -> None:
+    """Nudge one-line names up and down from where they were put, until none overlaps another."""
+    shown = [name for name in names if name.get_visible()]
+    if len(shown) < 2:
+        return
+    x, y = axes.transData.transform([name.get_position() for name in shown]).T
+    line = max(float(name.get_fontsize()) for name in shown) * axes.figure.dpi / 72
+    # A letter is at most about two thirds of a line wide. Measuring would slow every frame.
+    widths = np.array([0.68 * line * len(name.get_text()) for name in shown])
+    lefts = x - widths * [_LEFT_OF_ANCHOR[name.get_horizontalalignment()] for name in shown]
+    in_one_column = [
+        (low, high)
+        for low, high in combinations(np.argsort(y, kind="stable"), 2)
+        if lefts[low] < lefts[high] + widths[high] and lefts[high] < lefts[low] + widths[low]
+    ]
+    for low, high in in_one_column * len(shown):
+        overlap = max(1.3 * line - (y[high] - y[low]), 0)
+        y[low], y[high] = y[low] - overlap / 2, y[high] + overlap / 2
+    for name, place in zip(shown, axes.transData.inverted().transform(np.c_[x, y]), strict=True):
+        name.set_position(place)
 
 
 def signed(value: float, decimals: int) -> str:
@@ -125,6 +149,15 @@ def rotation(degrees: float) -> Array:
 def degrees_of(vector: Array) -> float:
     """The angle of a vector, from −180 to 180."""
     return float(np.degrees(np.arctan2(vector[1], vector[0])))
+
+
+def widest_angle(points: Array) -> float:
+    """The angle, from 0 to 180, of the line along which two columns are most spread.
+
+    >>> round(widest_angle(np.array([[0, 0], [1, -1], [2, -2]])))
+    135
+    """
+    return degrees_of(np.linalg.eigh(np.cov(points.T)).eigenvectors[:, -1]) % 180
 
 
 def degrees_between(cosines: ArrayLike) -> Array:

@@ -189,12 +189,21 @@ def test_a_cumulative_scree_is_of_the_whole_variance_even_if_the_fit_is_cut_shor
 def test_bars_are_the_loadings_beside_their_names(foods):
     rotated = pcalib.varimax(foods, 2).correlations
     for ax, expected in [
-        (plots.loadings(foods, "PC2"), foods.loadings["PC2"]),
-        (plots.loadings(foods, "PC2", of="correlations"), foods.correlations["PC2"]),
-        (plots.loadings(rotated), rotated["RC1"]),
+        (plots.loadings(foods, "PC2"), foods.loadings["PC2"].nlargest(8)),
+        (plots.loadings(foods, "PC2", of="correlations"), foods.correlations["PC2"].nlargest(8)),
+        (plots.loadings(rotated), rotated["RC1"].nlargest(8)),
+        (plots.loadings(rotated).figure.axes[1], rotated["RC2"].nlargest(8)),
+        (plots.loadings(rotated, together=True), rotated["RC1"]),
     ]:
         np.testing.assert_allclose(ax.containers[0].datavalues, expected)
         assert [tick.get_text() for tick in ax.get_yticklabels()] == list(expected.index)
+
+
+def test_panels_of_loadings_are_named_and_keep_one_scale(foods):
+    ax = plots.loadings(foods, ["PC1", "PC2", "PC3", "PC4"])
+    ax.set_xlim(0, 0.5)
+    panels = [(panel.get_title("right")[:3], panel.get_xlim()) for panel in ax.figure.axes]
+    assert panels == [(f"PC{j}", (0, 0.5)) for j in range(1, 5)]
 
 
 def test_an_interval_that_includes_zero_is_set_apart():

@@ -53,7 +53,11 @@ def error_against_k(
             mark.set_data([k], [error[k]])
         training, tested = (error[k] for error in errors[n])
         cursor.set_data(segments([k, training], [k, tested]))
-        numbers.set_text(f"held out {tested:.0f}\ntraining {training:.0f}")
+        best = errors[n][1][: k + 1].argmin()
+        numbers.set_text(
+            f"held out {tested:.0f}, training {training:.0f}\n"
+            f"least held out so far: {errors[n][1][best]:.0f}, at k = {best}"
+        )
         return [new, old, cursor, *lines, *marks, numbers]
 
     return LiveFigure(
@@ -64,7 +68,7 @@ def error_against_k(
         "unless the training rows are many.",
         k=Slider("Components, k", range(p + 1), 1),
         n=Choice("Training rows", sizes, start),
-        end={"k": errors[start][1].argmin()},
+        end={"k": p},  # only the whole curve shows which error is the least
     )
 
 

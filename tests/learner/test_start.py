@@ -13,7 +13,7 @@ import pytest
 from nbformat.sign import NotebookNotary
 
 from pcacourse.course import installed_course
-from pcacourse.learner.folder import COPIED, fill, find_workspace
+from pcacourse.learner.folder import COPIED, fill, find_workspace, was_opened
 from pcacourse.overview import overview
 from tools.lab_server import running
 
@@ -42,6 +42,25 @@ def test_a_new_folder_has_what_students_get_and_jupyter_trusts_it(folder):
     }
     with closing(NotebookNotary()) as notary:
         assert notary.check_signature(nbformat.read(folder / "lessons/01_sums.ipynb", 4))
+
+
+def test_a_lesson_comes_unrun_but_for_its_questions_and_counts_as_unopened(course, tmp_path):
+    lesson, own = (root / "lessons/01_sums.ipynb" for root in (course.root, tmp_path / "work"))
+    notebook = nbformat.read(lesson, 4)
+    shown = nbformat.v4.new_output("execute_result", {"text/plain": "4"}, execution_count=1)
+    notebook.cells += [
+        nbformat.v4.new_code_cell("2 + 2", metadata=metadata, outputs=[shown], execution_count=1)
+        for metadata in ({}, {"jupyter": {"source_hidden": True}})
+    ]
+    nbformat.write(notebook, lesson)
+
+    fill(tmp_path / "work", course)
+    *_, to_run, question = nbformat.read(own, 4).cells
+    assert (to_run.outputs, to_run.execution_count) == ([], None)
+    assert question.outputs == [shown | {"execution_count": None}]
+    assert not was_opened(own, lesson)
+    own.write_bytes(lesson.read_bytes())  # as the first release copied it
+    assert not was_opened(own, lesson)
 
 
 def test_starting_again_keeps_work_and_restores_a_deleted_notebook(folder, course, edit):

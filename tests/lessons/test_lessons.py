@@ -110,7 +110,9 @@ def drive(live):
     """Move every control through its range: no warning, the same artists, and a visible effect."""
     first = live.frame(live.start)
     moving = list(live.update(**live.read(live.start)))
+    assert live.end != live.start, "Show me has nowhere to go: give the figure its end="
     with warnings.catch_warnings(action="error"):
+        assert without_ids(live.frame(live.end)) != without_ids(first), "the end looks the same"
         for name, states in live_states(live).items():
             frames = {without_ids(live.frame(state)) for state in states}
             assert len(frames) > 1, f"{name} changes nothing"
@@ -122,6 +124,7 @@ def drive(live):
             corners = list(itertools.product(spec["x"], spec["y"]))
             for began, now in itertools.product(corners, repeat=2):
                 live.frame(live.steer({"from": began, "to": now, "state": live.start}))
+    live.still(live.end)
     assert without_ids(live.frame(live.start)) == without_ids(first), "a frame depends on the past"
 
 

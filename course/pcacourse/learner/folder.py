@@ -91,7 +91,30 @@ def fill(folder: Path, course: Course) -> Changes:
 def course_files(course: Course) -> Iterator[tuple[str, bytes]]:
     yield CONTENTS, nbformat.writes(contents_page(course)).encode()
     for path in course.student_files():
-        yield path.relative_to(course.root).as_posix(), path.read_bytes()
+        is_lesson = path.parent == course.lessons and path.suffix == ".ipynb"
+        content = unrun(path) if is_lesson else path.read_bytes()
+        yield path.relative_to(course.root).as_posix(), content
+
+
+def unrun(lesson: Path) -> bytes:
+    """A lesson without the results that its reader is to predict and then compute.
+
+    A cell whose code is hidden, such as a quick question, is nothing but its output, and keeps it.
+    """
+    notebook = nbformat.read(lesson, as_version=4)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            if not cell.metadata.get("jupyter", {}).get("source_hidden"):
+                cell.outputs = []
+            for counted in (cell, *cell.outputs):
+                if "execution_count" in counted:
+                    counted.execution_count = None
+    return str(nbformat.writes(notebook)).encode()
+
+
+def was_opened(own: Path, lesson: Path) -> bool:
+    """Jupyter saves run counts and metadata, so a used copy differs. Old copies came whole."""
+    return own.is_file() and own.read_bytes() not in (unrun(lesson), lesson.read_bytes())
 
 
 def fingerprint(notebook: NotebookNode) -> str:

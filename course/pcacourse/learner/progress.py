@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from pcacourse.course import CELL_SECONDS, STATE, Course, CourseError, Entry, find_course
-from pcacourse.learner.folder import COPIED, find_workspace, fingerprint, read_record, write_record
+from pcacourse.learner.folder import (
+    COPIED,
+    find_workspace,
+    fingerprint,
+    read_record,
+    was_opened,
+    write_record,
+)
 from pcacourse.notebooks.matching import is_test
 from pcacourse.notebooks.parsing import Unreadable, read_notebook
 from pcacourse.overview import table
@@ -108,9 +115,7 @@ def measure(folder: Path, course: Course, seconds: float = CELL_SECONDS) -> Prog
 
 
 def lesson_standing(entry: Entry, folder: Path, course: Course) -> Standing:
-    """Jupyter saves a notebook's run counts and metadata, so one that was used differs."""
-    own = folder / entry.path
-    opened = own.is_file() and own.read_bytes() != (course.root / entry.path).read_bytes()
+    opened = was_opened(folder / entry.path, course.root / entry.path)
     return Standing(entry, "opened" if opened else NOT_STARTED)
 
 

@@ -53,7 +53,7 @@ def canvas(
     rows: int = 1, columns: int = 1, *, size: tuple[float, float] = (8.0, 3.8), **grid: Any
 ) -> tuple[Figure, list[Axes]]:
     """A figure of `size` inches and a flat list of its axes. `grid` goes to `Figure.subplots`."""
-    figure = Figure(figsize=size, dpi=POINTS_PER_INCH)
+    figure = Figure(figsize=size, dpi=POINTS_PER_INCH, layout="constrained")
     FigureCanvasAgg(figure)
     return figure, list(figure.subplots(rows, columns, squeeze=False, **grid).flat)
 

@@ -1,4 +1,5 @@
 import asyncio
+import base64
 import re
 import threading
 
@@ -26,7 +27,7 @@ def one_dot(calls=None):
         return [dot, words]
 
     drag = Drag(axes, lambda _began, now, _values: {"x": now[0]})
-    return LiveFigure(figure, update, "A dot.", drag, x=Slider("x", [0, 2, 5, 10], 2))
+    return LiveFigure(figure, update, "A dot.", drag, x=Slider("x", [0, 2, 5, 10], 2), end={"x": 9})
 
 
 def test_a_frame_puts_a_dot_where_matplotlib_would_and_leaves_out_the_unseen():
@@ -53,6 +54,17 @@ def test_a_band_without_an_edge_is_drawn():
 
 def test_a_drag_moves_a_slider_to_its_nearest_stop():
     assert one_dot().steer({"from": [0, 0], "to": [8, 0], "state": {"x": 0}}) == {"x": 3}
+
+
+def test_the_stored_picture_shows_the_end_of_the_task():
+    live = one_dot()
+    assert live.end == {"x": 3}
+
+    async def show():
+        return live._repr_mimebundle_()[0]
+
+    stored = base64.b64decode(asyncio.run(show())["image/png"])
+    assert stored == live.still(live.end) != live.still(live.start)
 
 
 def test_changes_from_another_thread_are_drawn_on_the_main_one_and_only_the_newest():

@@ -1,13 +1,12 @@
-"""How many components to keep: rules of thumb, a test against noise, and hidden cells."""
+"""How many components to keep: rules of thumb, two tests against noise, and hidden cells."""
 
 import numpy as np
 import pandas as pd
 
-from pcalib._display import progress
 from pcalib._numerics.folds import refits
 from pcalib._numerics.inputs import Array, check_choice, check_count, check_share
-from pcalib._numerics.moments import divisor, effective_rows, standardise
-from pcalib.pca import PCA, check_fitted
+from pcalib._numerics.shuffling import LARGE, Shuffler
+from pcalib.pca import PCA, check_fitted, fit
 
 THRESHOLD_RULES = ("kaiser", "jolliffe", "broken_stick", "parallel")
 RULES = (
@@ -17,11 +16,16 @@ RULES = (
     "elbow",
     "broken_stick",
     "parallel",
+    "sequential",
     "cross_validation",
 )
 # Rounding must not decide a tie, such as a variance of exactly 1 under Kaiser's rule.
 SLACK = 1e-12
-CELLS_AT_ONCE = 2**18
+NOISE_LEVEL = 0.95
+# A large table gets fewer shuffles, as many as so many multiplications allow: in all for parallel
+# analysis, and at each step for the sequential test.
+BUDGET, STEP_BUDGET = 1e10, 1.5e8
+FEWEST_SHUFFLES, MOST_SHUFFLES = 19, 200
 
 
 def components_to_keep(pca: PCA, rule: str, *, threshold: float = 0.8, seed: int | None = 0) -> int:
@@ -31,6 +35,8 @@ def components_to_keep(pca: PCA, rule: str, *, threshold: float = 0.8, seed: int
     - "elbow": those before the scree plot's elbow, the point farthest below the straight line
       from its first point to its last.
     - "cross_validation": the number that predicts hidden cells best.
+    - "sequential": those before the first that takes no more of what the earlier ones leave than
+      it would if that were shuffled. Unlike "parallel", it sees past a large first component.
     - "kaiser", "jolliffe", "broken_stick", "parallel": those before the first that fails to
       beat its value in `rule_thresholds`.
 
@@ -51,12 +57,16 @@ def components_to_keep(pca: PCA, rule: str, *, threshold: float = 0.8, seed: int
     if rule == "cross_validation":
         errors = cross_validation_errors(pca, seed=seed).to_numpy()
         return int((errors <= errors.min() + 1e-9 * errors[0]).argmax())
-    return leading_above(pca, rule_thresholds(pca, rule, seed=seed))
+    if rule == "sequential":
+        return _sequential_count(pca, seed)
+    if rule == "parallel":
+        return _parallel_count(pca, seed)
+    return leading_above(pca, rule_thresholds(pca, rule))
 
 
-def leading_above(pca: PCA, thresholds: pd.Series) -> int:
+def leading_above(pca: PCA, thresholds: pd.Series | Array) -> int:
     """Count the components before the first that fails to beat its threshold."""
-    beats = pca.all_variances.to_numpy() > thresholds.to_numpy() * (1 + SLACK)
+    beats = pca.all_variances.to_numpy()[: len(thresholds)] > np.asarray(thresholds) * (1 + SLACK)
     return int(beats.cumprod().sum())
 
 
@@ -76,7 +86,7 @@ def rule_thresholds(pca: PCA, rule: str, *, seed: int | None = 0) -> pd.Series:
     check_choice("rule", rule, THRESHOLD_RULES)
     total, count = pca.all_variances.sum(), len(pca.all_variances)
     if rule == "parallel":
-        thresholds = np.quantile(parallel_analysis(pca, seed=seed), 0.95, axis=0)
+        thresholds = _noise_thresholds(pca, count, seed)
     elif rule == "broken_stick":
         thresholds = total / count * np.cumsum(1 / np.arange(count, 0, -1))[::-1]
     else:
@@ -85,44 +95,20 @@ def rule_thresholds(pca: PCA, rule: str, *, seed: int | None = 0) -> pd.Series:
 
 
 def parallel_analysis(pca: PCA, simulations: int = 200, seed: int | None = 0) -> pd.DataFrame:
-    """Give the component variances of many tables of independent normal columns, one to a row.
+    """Give the component variances of many shuffled copies of the table, one copy to a row.
 
-    Each has the fitted table's size, means and standard deviations, and is analysed as it was.
+    Each column is shuffled by itself, which keeps its shape and undoes its correlations (Buja and
+    Eyuboglu, 1992). Horn's normal columns would take a long tail's accidents for a component.
 
     >>> from pcalib import fit, load
     >>> noise = parallel_analysis(fit(load("food_groups"), scale=True))
     >>> noise.shape, round(float(noise["PC1"].mean()), 1)
-    ((200, 8), 2.0)
+    ((200, 8), 1.9)
     """
     check_count("simulations", simulations, 1, 1_000_000)
-    rng = np.random.default_rng(seed)
-    (n, p), weights = pca.table.shape, pca.row_weights
-    _, columns = standardise(pca.table.to_numpy(), scale=False, weights=weights, ddof=pca.ddof)
-    sd = columns.sd / pca.scale.to_numpy()
-    # What centring would have removed acts as one more row.
-    offset = columns.center / pca.scale.to_numpy() * np.sqrt(n / divisor(n, weights, pca.ddof))
-    freedom = max(round(effective_rows(n, weights)) - 1, 1)
-
-    variances = np.zeros((simulations, len(pca.all_variances)))
-    step = max(CELLS_AT_ONCE // (min(freedom, p) * p), 1)
-    for start in progress(range(0, simulations, step), "Simulating"):
-        T = _compressed_noise(rng, min(step, simulations - start), freedom, p)
-        T *= (sd / np.sqrt(np.einsum("sij,sij->sj", T, T)))[:, None]
-        if not pca.centred:
-            T = np.concatenate([T, np.broadcast_to(offset, (len(T), 1, p))], axis=1)
-        found = np.linalg.eigvalsh(T @ T.mT if T.shape[1] <= p else T.mT @ T)[:, ::-1]
-        variances[start : start + step, : found.shape[1]] = np.maximum(found, 0)
-    return pd.DataFrame(variances, columns=pca.all_variances.index).rename_axis("simulation")
-
-
-def _compressed_noise(rng: np.random.Generator, count: int, rows: int, p: int) -> Array:
-    """Draw the QR triangles of normal tables directly (Bartlett, 1933), whatever their length."""
-    height = min(rows, p)
-    T = rng.standard_normal((count, height, p))
-    T[:, :, :height] *= np.tri(height).T
-    diagonal = np.arange(height)
-    T[:, diagonal, diagonal] = np.sqrt(rng.chisquare(rows - diagonal, (count, height)))
-    return T
+    components = pca.all_variances.index
+    variances = Shuffler(pca.recipe, seed).variances(len(components), simulations)
+    return pd.DataFrame(variances, columns=components).rename_axis("simulation")
 
 
 def cross_validation_errors(pca: PCA, folds: int = 10, seed: int | None = 0) -> pd.Series:
@@ -147,6 +133,50 @@ def cross_validation_errors(pca: PCA, folds: int = 10, seed: int | None = 0) -> 
         totals.append(_squared_errors(X, fold.V[:, : values.shape[1] - 1]))
     errors = np.sum(totals, axis=0) / values.size
     return pd.Series(errors, name="mean squared error").rename_axis("k")
+
+
+def _parallel_count(pca: PCA, seed: int | None) -> int:
+    """Count as `rule_thresholds` would, from only as many thresholds as it takes."""
+    count = needed = len(pca.all_variances)
+    if count >= LARGE:
+        one_copy = parallel_analysis(pca, 1, seed).to_numpy()[0]
+        needed = min(leading_above(pca, one_copy) + 2, count)
+    while (k := leading_above(pca, _noise_thresholds(pca, needed, seed))) == needed < count:
+        needed = min(2 * needed, count)
+    return k
+
+
+def _sequential_count(pca: PCA, seed: int | None) -> int:
+    variances, shuffler = pca.all_variances.to_numpy(), Shuffler(pca.recipe, seed)
+    k = 0
+    # The last component takes all that is left, whether it is noise or not.
+    while k < min(pca.rank, len(variances) - 1):
+        if k > pca.loadings.shape[1]:
+            pca = fit(
+                pca.table, scale=pca.scaled, center=pca.centred, ddof=pca.ddof, weights=pca.weights
+            )
+        shares = shuffler.next_shares(pca.loadings.to_numpy()[:, :k], _shuffles(pca, STEP_BUDGET))
+        # Less is left at each step, so a later component that beats this mark would beat its own.
+        mark = _rarely_passed(shares) * variances[k:].sum()
+        passed = int((variances[k:] > mark * (1 + SLACK)).sum())
+        if not passed:
+            break
+        k += passed
+    return k
+
+
+def _noise_thresholds(pca: PCA, count: int, seed: int | None) -> Array:
+    return _rarely_passed(Shuffler(pca.recipe, seed).variances(count, _shuffles(pca, BUDGET)))
+
+
+def _shuffles(pca: PCA, budget: float) -> int:
+    affordable = int(budget / (pca.table.size * min(pca.table.shape)))
+    return min(max(affordable, FEWEST_SHUFFLES), MOST_SHUFFLES)
+
+
+def _rarely_passed(noise: Array) -> Array:
+    """Give the mark that one more draw passes one time in twenty, however few the draws."""
+    return np.quantile(noise, NOISE_LEVEL, axis=0, method="weibull")
 
 
 def _squared_errors(X: Array, V: Array) -> Array:

@@ -23,6 +23,7 @@ RULE_LOOKS = {
     "elbow": ("Elbow", SKY, ""),
     "broken_stick": ("Broken stick", GREEN, "-."),
     "parallel": ("Parallel analysis", PINK, "-"),
+    "sequential": ("Sequential test", BLUE, ""),
     "cross_validation": ("Cross-validation", GREY, ""),
 }
 RING: dict[str, Any] = {"marker": "o", "mfc": "none", "mew": 1.4, "clip_on": False}

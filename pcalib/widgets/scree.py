@@ -11,14 +11,13 @@ from matplotlib.axes import Axes
 from pcalib.pca import PCA, fit
 from pcalib.plots.style import BLUE, GREY
 from pcalib.plots.variance import RULE_LOOKS
-from pcalib.rules import THRESHOLD_RULES, components_to_keep, rule_thresholds
+from pcalib.rules import THRESHOLD_RULES, components_to_keep, leading_above, rule_thresholds
 from pcalib.widgets.engine.controls import Slider
 from pcalib.widgets.engine.live import LiveFigure, canvas, styled
-from pcalib.widgets.engine.shapes import Array, dots, stroke
+from pcalib.widgets.engine.shapes import dots, stroke
 
 SHOWN_RULES = ("proportion", "elbow", *THRESHOLD_RULES)
 WEAK = 0.2  # a correlation that only enough rows can bring out
-CutOffs = dict[str, Array]
 
 
 @dataclass
@@ -26,10 +25,12 @@ class Verdicts:
     """A fit, and what the rules that need no threshold from the reader make of it."""
 
     pca: PCA
-    cut_offs: CutOffs
 
     def __post_init__(self) -> None:
-        self.kept = {rule: components_to_keep(self.pca, rule) for rule in SHOWN_RULES[1:]}
+        pca = self.pca
+        self.cut_offs = {rule: rule_thresholds(pca, rule).to_numpy() for rule in THRESHOLD_RULES}
+        self.kept = {"elbow": components_to_keep(pca, "elbow")}
+        self.kept |= {rule: leading_above(pca, line) for rule, line in self.cut_offs.items()}
 
 
 @styled
@@ -37,7 +38,7 @@ def every_rule(table: pd.DataFrame, sizes: Sequence[int], rows: str, seed: int =
     """Six rules on the scree plot of a standardised table, or of a random sample of its rows."""
     shuffled = table.sample(frac=1, random_state=seed)
     fits = {n: fit(shuffled.head(n), scale=True) for n in (*sizes, len(table))}
-    verdicts = {n: Verdicts(pca, _cut_offs(pca)) for n, pca in fits.items()}
+    verdicts = {n: Verdicts(pca) for n, pca in fits.items()}
     figure, panels = canvas(2, 1, size=(7.8, 4.8), height_ratios=[5, 2], sharex=True)
     show = _scree_with_rules(panels, list(verdicts.values()), "Threshold")
 
@@ -67,11 +68,9 @@ def planted_signal(groups: Sequence[int], seed: int = 0) -> LiveFigure:
     signal = np.repeat(rng.normal(size=(max(sizes), len(groups))), groups, axis=1)
     verdicts = {}
     for n in sizes:
-        # For standardised columns the cut-offs depend only on the size of the table.
-        cut_offs = _cut_offs(fit(noise[:n], scale=True))
         for r in correlations:
             table = np.sqrt(r) * signal[:n] + np.sqrt(1 - r) * noise[:n]
-            verdicts[r, n] = Verdicts(fit(table, scale=True), cut_offs)
+            verdicts[r, n] = Verdicts(fit(table, scale=True))
     figure, panels = canvas(2, 1, size=(7.8, 4.8), height_ratios=[5, 2], sharex=True)
     show = _scree_with_rules(panels, list(verdicts.values()), "80% threshold")
     for axes in panels:
@@ -96,10 +95,6 @@ def planted_signal(groups: Sequence[int], seed: int = 0) -> LiveFigure:
         n=Slider("Number of rows", sizes, 100, "{:,}"),
         end={"correlation": WEAK, "n": max(sizes, key=finders)},
     )
-
-
-def _cut_offs(pca: PCA) -> CutOffs:
-    return {rule: rule_thresholds(pca, rule).to_numpy() for rule in THRESHOLD_RULES}
 
 
 def _scree_with_rules(

@@ -12,6 +12,8 @@ from pcalib import (
     parallel_analysis,
     rule_thresholds,
 )
+from pcalib._numerics import shuffling
+from tools import simulated
 
 
 @pytest.mark.parametrize("shape", [(300, 20), (40, 90)])
@@ -21,7 +23,7 @@ def test_every_rule_finds_a_clear_signal_even_in_a_truncated_fit(rule, shape):
     assert components_to_keep(fit(table, scale=False, n_components=1), rule, threshold=0.9) == 3
 
 
-@pytest.mark.parametrize("rule", ["parallel", "cross_validation", "broken_stick"])
+@pytest.mark.parametrize("rule", ["parallel", "sequential", "cross_validation", "broken_stick"])
 def test_noise_leaves_nothing_to_keep(rule):
     noise = np.random.default_rng(1).normal(size=(200, 10))
     assert components_to_keep(fit(noise, scale=True), rule) == 0
@@ -55,12 +57,10 @@ def test_a_threshold_that_is_met_exactly_counts():
     ("shape", "scale", "center"),
     [((30, 5), True, True), ((6, 15), False, True), ((30, 5), True, False), ((4, 9), True, False)],
 )
-def test_parallel_analysis_equals_simulating_whole_tables(shape, scale, center):
+def test_parallel_analysis_equals_shuffling_whole_tables(shape, scale, center):
     table = correlated(*shape).to_numpy()
-    noise = np.random.default_rng(5).normal(size=(4000, *shape))
-    noise = (noise - noise.mean(axis=1, keepdims=True)) / noise.std(axis=1, ddof=1, keepdims=True)
-    sd = table.std(axis=0, ddof=1)
-    X = (noise * sd + (0 if center else table.mean(axis=0))) / (sd if scale else 1)
+    noise = np.random.default_rng(5).permuted(np.tile(table, (4000, 1, 1)), axis=1)
+    X = (noise - center * table.mean(axis=0)) / (table.std(axis=0, ddof=1) if scale else 1)
     found = parallel_analysis(fit(table, scale=scale, center=center), 4000)
     expected = np.linalg.svdvals(X)[:, : found.shape[1]] ** 2 / (shape[0] - 1)
     np.testing.assert_allclose(found.mean(), expected.mean(axis=0), rtol=0.02)
@@ -71,7 +71,9 @@ def test_parallel_analysis_allows_for_what_weights_cost():
     rng, weights = np.random.default_rng(0), random_weights(150) ** 3
     noise = [fit(rng.normal(size=(150, 6)), scale=True, weights=weights) for _ in range(150)]
     expected = np.mean([pca.variances for pca in noise], axis=0)
-    np.testing.assert_allclose(parallel_analysis(noise[0], 1000).mean(), expected, rtol=0.03)
+    np.testing.assert_allclose(
+        np.mean([parallel_analysis(pca, 9).mean() for pca in noise], axis=0), expected, rtol=0.03
+    )
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -96,3 +98,50 @@ def test_cross_validation_stops_at_the_rank_of_an_exact_table():
 def test_cross_validation_survives_a_column_that_is_constant_in_a_fold():
     table = named(np.c_[correlated(), np.arange(40) == 0])
     assert np.isfinite(cross_validation_errors(fit(table, scale=True))).all()
+
+
+@pytest.mark.parametrize("rule", ["parallel", "sequential"])
+def test_long_tailed_noise_keeps_a_component_about_one_time_in_twenty(rule):
+    rng = np.random.default_rng(0)
+    tables = (simulated.noise(rng, 60, 10, "lognormal") ** 3 for _ in range(400))
+    kept = [components_to_keep(fit(table, scale=True), rule) > 0 for table in tables]
+    assert 0.015 < np.mean(kept) < 0.09
+
+
+@pytest.mark.parametrize(
+    ("n", "shape", "loadings"),
+    [(200, "normal", (0.8, 0.8)), (200, "lognormal", (0.8, 0.8)), (1500, "normal", (0.5, 0.9))],
+)
+def test_the_sequential_rule_finds_factors_behind_a_large_first_component(n, shape, loadings):
+    rng = np.random.default_rng(0)
+    tables = [simulated.factors(rng, n, 12, shape, 3, 0.75, loadings) for _ in range(10)]
+    fits = [fit(table, scale=True) for table in tables]
+    assert sum(components_to_keep(pca, "sequential") == 3 for pca in fits) >= 8
+    assert sum(components_to_keep(pca, "parallel") == 3 for pca in fits) <= 2
+
+
+@pytest.mark.parametrize("rule", ["parallel", "sequential"])
+def test_the_noise_tests_pass_over_empty_components_and_rows_of_no_weight(rule):
+    assert (
+        components_to_keep(fit(planted(sds=(5, 5, 5), noise=0).assign(c=0.1), scale=False), rule)
+        == 3
+    )
+    table = simulated.noise(np.random.default_rng(1), 80, 6)
+    table.iloc[60:] = 50 * table.iloc[60:, [0]].to_numpy()
+    assert components_to_keep(fit(table, scale=True, weights=table.index < 60), rule) == 0
+
+
+def test_a_large_table_gets_the_same_count_from_its_leading_thresholds(monkeypatch):
+    pca = fit(planted(150, 160, sds=(6, 5)), scale=True)
+    whole = parallel_analysis(pca, 3).to_numpy()
+    monkeypatch.setattr(shuffling, "LARGE", 100)
+    assert_close(shuffling.Shuffler(pca.recipe, 0).variances(4, 3), whole[:, :4], 1e-4)
+    monkeypatch.setattr("pcalib.rules.LARGE", 100)
+    monkeypatch.setattr("pcalib.rules.BUDGET", 0)
+    assert components_to_keep(pca, "parallel") == 2
+
+
+def test_cross_validation_is_not_fooled_by_a_wide_table():
+    rng = np.random.default_rng(0)
+    for table, k in [(simulated.noise(rng, 40, 2000), 0), (simulated.factors(rng, 40, 2000), 3)]:
+        assert components_to_keep(fit(table, scale=True), "cross_validation") == k

@@ -1,0 +1,44 @@
+"""Random tables whose truth is known, for measuring how often a default is right."""
+
+import numpy as np
+import pandas as pd
+
+# Each draws independent values with mean 0 and variance 1.
+SHAPES = {
+    "normal": lambda rng, size: rng.normal(size=size),
+    "skewed": lambda rng, size: rng.exponential(size=size) - 1,
+    "lognormal": lambda rng, size: (rng.lognormal(size=size) - np.e**0.5) / (np.e**2 - np.e) ** 0.5,
+    "heavy-tailed": lambda rng, size: rng.standard_t(5, size=size) * 0.6**0.5,
+    "five-point": lambda rng, size: (rng.integers(5, size=size) - 2) / 2**0.5,
+    "yes or no": lambda rng, size: ((rng.random(size) < 0.3) - 0.3) / 0.21**0.5,
+}
+
+
+def noise(rng, n, p, shape="normal"):
+    """Unrelated columns, in units that differ up to threefold."""
+    return pd.DataFrame(SHAPES[shape](rng, (n, p)) * np.linspace(1, 3, p))
+
+
+def factors(rng, n, p, shape="normal", count=3, between=0.5, loadings=(0.8, 0.8)):
+    """Columns that each measure one of `count` factors, which are correlated by `between`.
+
+    The columns' correlations with their factors run evenly over the range `loadings`.
+    """
+    draw, strength = SHAPES[shape], np.linspace(*loadings, p)
+    common = between**0.5 * draw(rng, (n, 1)) + (1 - between) ** 0.5 * draw(rng, (n, count))
+    own = (1 - strength**2) ** 0.5 * draw(rng, (n, p))
+    return pd.DataFrame(common[:, np.arange(p) % count] * strength + own)
+
+
+def spiked(rng, n, p, variances, shape="normal"):
+    """Leading components of given variances, and the rest of variance 1. Gives the loadings too."""
+    k = len(variances)
+    V = np.linalg.qr(np.random.default_rng(p).normal(size=(p, k))).Q
+    rest = SHAPES[shape](rng, (n, p))
+    leading = SHAPES[shape](rng, (n, k)) * np.sqrt(variances)
+    return pd.DataFrame(rest + (leading - rest @ V) @ V.T), V
+
+
+def survey_weights(rng, n):
+    """Weights that cost about two fifths of the rows' worth."""
+    return rng.lognormal(0, 0.7, n)

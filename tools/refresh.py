@@ -57,7 +57,7 @@ def tidy(notebook):
                 picture["alt"] = cell.metadata["alt"]
 
 
-def refresh(path):
+def execute(path, env):
     notebook = read(path)
     client = NotebookClient(
         notebook,
@@ -67,7 +67,11 @@ def refresh(path):
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
     )
-    client.execute(env=os.environ | STRICT)
+    return client.execute(env=os.environ | env)
+
+
+def refresh(path):
+    notebook = execute(path, STRICT)
     tidy(notebook)
     nbformat.write(notebook, path)
 

@@ -13,6 +13,7 @@ from tornado.netutil import bind_sockets
 from pcacourse.course import STATE, CourseError
 
 LOOPBACK = "127.0.0.1"
+LAB = ("jupyterlab", "jupyter_server_terminals")
 # No pop-ups, and no plugin that would call the internet or a server extension that is not loaded.
 LAB_SETTINGS = Path(__file__).with_name("lab")
 
@@ -26,7 +27,13 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
 
 
 def serve(
-    root: Path, page: str, *, port: int | None, browser: bool, extensions: Sequence[str] = ()
+    root: Path,
+    page: str,
+    *,
+    port: int | None,
+    browser: bool,
+    extensions: Sequence[str] = LAB,
+    kind: type[ServerApp] = ServerApp,
 ) -> None:
     """Serve `root` until interrupted, and print the address of `page`, token included."""
     token = secrets.token_hex(24)
@@ -51,8 +58,7 @@ def serve(
         "LabApp.extension_manager": "readonly",
         "LabApp.workspaces_dir": root.resolve() / STATE / "workspaces",
     }
-    loaded = ["jupyterlab", "jupyter_server_terminals", *extensions]
-    server = ServerApp.instance(jpserver_extensions=dict.fromkeys(loaded, True))
+    server = kind.instance(jpserver_extensions=dict.fromkeys(extensions, True))
     server.initialize(
         [f"--{name}={value}" for name, value in options.items()], find_extensions=False
     )

@@ -36,6 +36,8 @@ def test_a_mark_given_in_formgrader_reaches_grades_csv(page, marked):
         assert "/login?" in page.request.get(f"http://{server.netloc}/formgrader/api/students").url
 
         page.goto(address)
+        expect(page.get_by_role("link", name="Manage Students")).to_be_visible()
+        expect(page.get_by_role("link", name="Manage Assignments")).to_have_count(0)
         for _ in ("assignment", "notebook"):
             with page.expect_navigation():
                 page.locator("td").get_by_role("link", name="apples").click()
@@ -43,6 +45,8 @@ def test_a_mark_given_in_formgrader_reaches_grades_csv(page, marked):
             page.get_by_role("link", name="Submission #1").click()
         expect(page.get_by_text(f"Ripe {ATTACK}")).to_be_visible(timeout=PATIENCE_MS)
         page.wait_for_load_state("networkidle")
+        expect(page.locator(".live-notebook")).to_contain_text("Submission #1")
+        assert page.locator(".live-notebook a:is([href], [data-toggle])").count() == 0
         for field, text in [("input#why", "2.5"), ("#why-comment", "Say why they are ripe.")]:
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.fill(field, text)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pcacourse.course import CourseError
 from pcacourse.grading.reports.publishing import publish
+from pcacourse.grading.review.routes import ReviewServer
 from pcacourse.grading.store.classroom import Classroom, check_is_class, locked
 from pcacourse.server import serve
 
@@ -24,7 +25,14 @@ def review(root: Path, *, port: int | None, browser: bool) -> str:
     watcher.start()
     try:
         page = "/formgrader/gradebook"
-        serve(classroom.root, page, port=port, browser=browser, extensions=[FORMGRADER])
+        serve(
+            classroom.root,
+            page,
+            port=port,
+            browser=browser,
+            extensions=[FORMGRADER],
+            kind=ReviewServer,
+        )
     finally:
         stop.set()
         watcher.join()

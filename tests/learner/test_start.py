@@ -1,9 +1,10 @@
 """`start`: the learner's folder, the contents page and the server."""
 
+import errno
 import json
 import socket
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
@@ -13,6 +14,7 @@ import pytest
 from nbformat.sign import NotebookNotary
 
 from pcacourse.course import installed_course
+from pcacourse.files import write_whole
 from pcacourse.learner.folder import COPIED, fill, find_workspace, was_opened
 from pcacourse.overview import overview
 from tools.lab_server import running
@@ -96,6 +98,70 @@ def test_without_a_usable_record_nothing_is_overwritten(folder, course, edit, re
     edit(course.released("plums"), setup="# improved")
     assert fill(folder, course).kept == [PEARS, PLUMS]
     assert (folder / PEARS).read_text() == "half a notebook"
+
+
+def interrupt(monkeypatch, after):
+    """Kill `fill` when it has written so many files, its records among them."""
+    left = iter(range(after))
+
+    def write(path, content):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+        write_whole(path, content)
+
+    monkeypatch.setattr("pcacourse.learner.folder.write_whole", write)
+
+
+@pytest.mark.parametrize("writes", range(10))
+def test_starts_that_are_killed_at_any_point_hold_back_no_upgrade(
+    course, edit, tmp_path, monkeypatch, writes
+):
+    folder = tmp_path / "work"
+    for version in ("# second", "# third"):
+        with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+            interrupt(patch, writes)
+            fill(folder, course)
+        for name in ("pears", "plums"):
+            edit(course.released(name), setup=version)
+    assert fill(folder, course).kept == []
+    assert all((folder / p).read_bytes() == (course.root / p).read_bytes() for p in (PEARS, PLUMS))
+
+
+def test_work_done_after_a_killed_start_is_kept(course, edit, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        interrupt(patch, 7)
+        fill(tmp_path, course)
+    work = edit(tmp_path / PEARS, count_answer="count = 3").read_bytes()
+    edit(course.released("pears"), setup="# improved")
+    assert fill(tmp_path, course).kept == [PEARS]
+    assert (tmp_path / PEARS).read_bytes() == work
+
+
+def make_read_only(monkeypatch, folder):
+    """File modes would not stop root, who runs these tests in CI."""
+
+    def write(path, content):
+        if path.is_relative_to(folder):
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        write_whole(path, content)
+
+    monkeypatch.setattr("pcacourse.learner.folder.write_whole", write)
+
+
+def test_a_folder_that_is_up_to_date_is_not_written_in(folder, course, monkeypatch):
+    make_read_only(monkeypatch, folder)
+    assert str(fill(folder, course)) == ""
+
+
+def test_a_read_only_exercise_holds_back_only_itself(folder, course, edit, monkeypatch):
+    for name in ("pears", "plums"):
+        edit(course.released(name), setup="# improved")
+    with monkeypatch.context() as patch:
+        make_read_only(patch, folder / "exercises/pears")
+        changes = fill(folder, course)
+    assert changes.refreshed == [PLUMS]
+    assert f"{PEARS} (Permission denied)" in str(changes)
+    assert fill(folder, course).refreshed == [PEARS]
 
 
 def test_the_folder_is_the_one_we_are_in_or_else_at_home(folder, tmp_path, monkeypatch):

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,8 @@ from pcacourse.learner.contents import CONTENTS, contents_page
 from pcacourse.notebooks.parsing import Unreadable, parse_notebook, read_notebook
 
 COPIED = Path(STATE, "copied.json")
+# What is about to be copied. A start that was killed leaves it, for the next to know its work by.
+COPYING = Path(STATE, "copying.json")
 FORMAT = 1
 
 
@@ -28,6 +30,7 @@ class Changes:
     added: list[str] = field(default_factory=list)
     refreshed: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
+    failed: dict[str, str] = field(default_factory=dict)
 
     def __str__(self) -> str:
         lines = []
@@ -40,6 +43,9 @@ class Changes:
             lines.append("Left as you saved them, although the course has another version:")
             lines += [f"    {path}" for path in self.kept]
             lines.append("To get that version too, rename yours and start again.")
+        if self.failed:
+            lines.append("Could not be written, and will be tried again at the next start:")
+            lines += [f"    {path} ({reason})" for path, reason in self.failed.items()]
         return "\n".join(lines)
 
 
@@ -51,41 +57,83 @@ def find_workspace() -> Path:
 
 
 def fill(folder: Path, course: Course) -> Changes:
-    """Add what is missing and refresh what is untouched."""
+    """Add what is missing and refresh what is untouched. Nothing else is written."""
     if (folder / SYLLABUS).exists():
         raise CourseError(f"{folder} is the course itself: name another folder for your work.")
-    copied = read_record(folder / COPIED)
-    changes = Changes()
-    try:
-        for path, content in course_files(course):
-            target = folder / path
-            if target.suffix != ".ipynb":
-                # A table beside an exercise may have been edited; the checker's answers are ours.
-                if target.name == "visible.json" or not target.exists():
-                    write_whole(target, content)
-                continue
-            latest = fingerprint(parse_notebook(content))
-            if not target.exists():
-                changes.added.append(path)
-            elif (saved := saved_fingerprint(target)) == latest:
-                copied[path] = latest
-                continue
-            elif saved == copied.get(path):
-                changes.refreshed.append(path)
-            else:
-                if latest != copied.get(path):
-                    changes.kept.append(path)
-                continue
-            write_whole(target, content)
-            trust(content)
-            copied[path] = latest
-        write_record(folder / COPIED, copied)
-    except OSError as error:
+    filling = Filling(folder)
+    for path, content in course_files(course):
+        filling.consider(path, content)
+    filling.carry_out()
+    if CONTENTS in filling.changes.failed and CONTENTS not in filling.present:
         raise CourseError(
-            f"Cannot write {error.filename or folder} ({error.strerror}): "
+            f"Cannot write in {folder} ({filling.changes.failed[CONTENTS]}): "
             "name a folder that you can write in."
-        ) from error
-    return changes
+        )
+    return filling.changes
+
+
+class Filling:
+    """Decides what to write before writing any of it, so that an interruption can be made good."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.changes = folder, Changes()
+        self.copied, self.announced = read_record(folder / COPIED), read_record(folder / COPYING)
+        self.present: set[str] = set()
+        self.files: dict[str, bytes] = {}
+        self.fingerprints: dict[str, str] = {}
+
+    def consider(self, path: str, content: bytes) -> None:
+        target = self.folder / path
+        with self.noting_failure(path):
+            if target.exists():
+                self.present.add(path)
+            if target.suffix == ".ipynb":
+                self.consider_notebook(path, content)
+            # A table beside an exercise may have been edited; the checker's answers are ours.
+            elif path not in self.present or (
+                target.name == "visible.json" and target.read_bytes() != content
+            ):
+                self.files[path] = content
+
+    def consider_notebook(self, path: str, content: bytes) -> None:
+        latest = fingerprint(parse_notebook(content))
+        saved = saved_fingerprint(self.folder / path) if path in self.present else None
+        if saved and saved in (latest, self.announced.get(path)):
+            self.copied[path] = saved
+        if saved != latest and saved in (None, self.copied.get(path)):
+            self.files[path], self.fingerprints[path] = content, latest
+        elif latest != self.copied.get(path):
+            self.changes.kept.append(path)
+
+    def carry_out(self) -> None:
+        self.record(self.fingerprints)
+        for path, content in self.files.items():
+            with self.noting_failure(path):
+                if path in self.fingerprints:
+                    trust(content)
+                write_whole(self.folder / path, content)
+                if path in self.fingerprints:
+                    self.copied[path] = self.fingerprints[path]
+                    news = self.changes.refreshed if path in self.present else self.changes.added
+                    news.append(path)
+        self.record({})
+
+    def record(self, announced: dict[str, str]) -> None:
+        with self.noting_failure(STATE):
+            if self.copied != read_record(self.folder / COPIED) or announced:
+                write_record(self.folder / COPIED, self.copied)
+            if announced:
+                write_record(self.folder / COPYING, announced)
+            elif (self.folder / COPYING).exists():
+                (self.folder / COPYING).unlink()
+
+    @contextmanager
+    def noting_failure(self, path: str) -> Iterator[None]:
+        """One folder that is read-only must not keep a learner from all the others."""
+        try:
+            yield
+        except OSError as error:
+            self.changes.failed[path] = error.strerror or str(error)
 
 
 def course_files(course: Course) -> Iterator[tuple[str, bytes]]:

@@ -136,7 +136,10 @@ def test_a_worked_solution_is_one_questions_code_and_explanation(command):
         "```python\ndef total(values):\n    return sum(values)\n```\n\nOrder does not matter.\n"
     )
     assert "sum(" not in command("solution", "pears", "count").stdout
-    assert "`total`, `count`, `own_assert`, `why`" in command("solution", "pears").stderr
+    listed = command("solution", "pears")
+    assert (listed.exit_code, listed.stderr) == (0, "")
+    assert "`total`, `count`, `own_assert`, `why`" in listed.stdout
+    assert "`total`, `count`" in command("solution", "pears", "sum").stderr
     assert "choose from pears, plums" in command("solution", "figs", "total").stderr
 
 

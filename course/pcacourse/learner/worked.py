@@ -41,8 +41,10 @@ def worked_solution(course: Course, exercise: str, question: str | None) -> str:
         return WITHHELD
     cells = read_notebook(course.solution(exercise)).cells
     places = {grade_id(c): i for i, c in enumerate(cells) if is_test(c) or is_written(c)}
-    if question is None or question not in places:
-        names = ", ".join(f"`{name}`" for name in places)
+    names = ", ".join(f"`{name}`" for name in places)
+    if question is None:
+        return f"The questions in {exercise} are {names}."
+    if question not in places:
         raise CourseError(f"Name one of the questions in {exercise}: {names}.")
 
     place = places[question]

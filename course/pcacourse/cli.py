@@ -39,6 +39,13 @@ port_option = click.option(
     type=click.IntRange(0, 65535),
     help="The port to listen on, or 0 for any. [default: the first free one from 8888]",
 )
+exercises_option = click.option(
+    "--exercise",
+    "exercises",
+    multiple=True,
+    metavar="NAME",
+    help="Include only this exercise; may be repeated. [default: all]",
+)
 timeout_option = click.option(
     "--timeout",
     type=click.FloatRange(0, min_open=True),
@@ -127,7 +134,10 @@ def check(notebook: Path | None, as_json: bool, timeout: float, course: Course) 
 @click.argument("question", required=False)
 @course_option
 def solution(exercise: str, question: str | None, course: Course) -> None:
-    """Show a question's worked solution or model answer."""
+    """Show a question's worked solution or model answer.
+
+    With no QUESTION, list the exercise's questions.
+    """
     from pcacourse.learner.worked import worked_solution
 
     click.echo(worked_solution(course, exercise, question))
@@ -161,13 +171,7 @@ def build(exercises: tuple[str, ...], only_check: bool, course: Course) -> None:
 
 @main.command()
 @click.argument("folder", type=FOLDER)
-@click.option(
-    "--exercise",
-    "exercises",
-    multiple=True,
-    metavar="NAME",
-    help="Include only this exercise; may be repeated. [default: all]",
-)
+@exercises_option
 @course_option
 def handout(folder: Path, exercises: tuple[str, ...], course: Course) -> None:
     """Write the course for a class, without its solutions."""
@@ -179,12 +183,13 @@ def handout(folder: Path, exercises: tuple[str, ...], course: Course) -> None:
 
 @main.command()
 @click.argument("folder", type=FOLDER)
+@exercises_option
 @course_option
-def site(folder: Path, course: Course) -> None:
+def site(folder: Path, exercises: tuple[str, ...], course: Course) -> None:
     """Write the course as a static site that reads offline."""
     from pcacourse.authoring.site import build_site
 
-    build_site(course, folder)
+    build_site(course, folder, exercises)
     click.echo(f"The site begins at {folder / 'index.html'}")
 
 
@@ -245,13 +250,7 @@ def require_posix() -> None:
 @main.command("demo-class")
 @click.argument("folder", type=FOLDER)
 @click.option("--students", type=click.IntRange(1, 10_000), default=20, show_default=True)
-@click.option(
-    "--exercise",
-    "exercises",
-    multiple=True,
-    metavar="NAME",
-    help="Hand in only this exercise; may be repeated. [default: all]",
-)
+@exercises_option
 @course_option
 def demo_class(folder: Path, students: int, exercises: tuple[str, ...], course: Course) -> None:
     """Make up submissions, to try `grade` on."""

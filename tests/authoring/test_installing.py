@@ -145,7 +145,7 @@ def test_a_handout_is_refused_when_an_exercise_holds_answers(command, course, ed
 
 def test_the_real_handout_holds_no_solution_unseen_input_or_reference_code(tmp_path, monkeypatch):
     # That the exercises are up to date is `build --check`'s part.
-    monkeypatch.setattr("pcacourse.authoring.handout.stale_files", lambda *_: [])
+    monkeypatch.setattr("pcacourse.authoring.staging.stale_files", lambda *_: [])
     course = Course(ROOT)
     make_handout(course, tmp_path / "handout")
     paths = files(tmp_path / "handout")

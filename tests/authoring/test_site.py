@@ -1,15 +1,15 @@
 """`site`, read in Chromium straight from the disk."""
 
+import shutil
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from pcacourse.authoring.site import build_site
 from tools.lab_page import accessibility_faults, chromium
-
-pytestmark = pytest.mark.usefixtures("own_home")
 
 # Sphinx warns about its own extensions.
 pytestmark = pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
@@ -65,3 +65,31 @@ def test_a_folder_with_other_files_is_refused(command, tmp_path):
     (tmp_path / "index.html").write_text("mine")
     assert "already holds other files" in command("site", tmp_path).stderr
     assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_an_exercise_that_holds_answers_is_refused(command, course, edit, tmp_path):
+    edit(course.released("pears"), count_answer="count = 3")
+    assert "run pca-course build" in command("site", tmp_path / "site").stderr
+    assert "choose from" in command("site", tmp_path / "site", "--exercise", "figs").stderr
+    assert not (tmp_path / "site").exists()
+
+
+def test_nothing_is_left_of_what_is_no_longer_released(site, command, course, tmp_path):
+    folder = shutil.copytree(site, tmp_path / "site")
+    mine = [folder / name for name in ("CNAME", "exercises/timetable.html", ".git/HEAD")]
+    for path in mine:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    assert list(folder.glob("_images/*"))
+    lesson = nbformat.read(course.lessons / "01_sums.ipynb", 4)
+    del lesson.cells[1]
+    nbformat.write(lesson, course.lessons / "01_sums.ipynb")
+
+    assert command("site", folder, "--exercise", "pears").exit_code == 0
+    assert (folder / "exercises/pears/pears.html").is_file()
+    assert not (folder / "exercises/plums").exists()
+    assert not list(folder.glob("_images/*"))
+    for path in [*folder.rglob("*.html"), folder / "searchindex.js"]:
+        text = path.read_text(encoding="utf-8")
+        assert "Plums" not in text and "plums/" not in text, path
+    assert [path.read_text() for path in mine] == ["mine"] * 3

@@ -2,13 +2,17 @@
 
 import re
 import shutil
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
 from nbformat import NotebookNode
 
+from pcacourse.authoring.staging import for_students
 from pcacourse.course import Course, CourseError, require_empty
+from pcacourse.files import files_in
 from pcacourse.overview import overview
 
 try:
@@ -22,6 +26,10 @@ except ModuleNotFoundError as error:
     ) from error
 
 TITLE = "Principal component analysis"
+# On every page of every release, and so the mark by which an earlier site is known.
+FOOTER = "Text under CC BY 4.0 and code under MIT. The data keep their own terms."
+# Where Sphinx puts the pages' pictures, and the files that they link to.
+ATTACHMENTS = ("_images", "_downloads")
 STYLE = Path(__file__).with_name("site.css")
 NOTICES = {
     "lesson": "The figures on this page are stills. To move them, open the lesson with "
@@ -57,7 +65,7 @@ SETTINGS = {
         "use_download_button": False,
         "use_fullscreen_button": False,
         "footer_content_items": ["extra-footer.html"],
-        "extra_footer": "Text under CC BY 4.0 and code under MIT. The data keep their own terms.",
+        "extra_footer": FOOTER,
     },
     "html_sidebars": {"**": ["search-button-field.html", "sbt-sidebar-nav.html"]},
     "html_copy_source": False,
@@ -67,20 +75,40 @@ SETTINGS = {
 }
 
 
-def build_site(course: Course, folder: Path) -> None:
-    """Write the site to `folder`, which is new, empty or an earlier site."""
-    if not (folder / ".buildinfo").exists():
+def build_site(course: Course, folder: Path, exercises: Sequence[str] = ()) -> None:
+    """Write the lessons and the named exercises (by default all), over any earlier site."""
+    if not is_our_page(folder / "index.html"):
         require_empty(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory() as scratch, patch_docutils(), docutils_namespace():
+    with (
+        for_students(course, exercises) as staged,
+        TemporaryDirectory() as scratch,
+        patch_docutils(),
+        docutils_namespace(),
+    ):
         source, pages = Path(scratch, "source"), Path(scratch, "pages")
-        write_source(course, source)
+        write_source(staged, source)
         sphinx = Sphinx(
             source, None, pages, Path(scratch, "doctrees"), "html", dict(SETTINGS), status=None
         )
         sphinx.set_html_assets_policy("always")  # A quick question may hold a page's only formula.
         sphinx.build()
         shutil.copytree(pages, folder, dirs_exist_ok=True)
+        remove_outdated(folder, pages)
+
+
+def is_our_page(path: Path) -> bool:
+    page = path.read_bytes() if path.suffix == ".html" and path.is_file() else b""
+    return FOOTER.encode() in page
+
+
+def remove_outdated(folder: Path, pages: Path) -> None:
+    """Delete what only an earlier site had. Files that its owner put beside it stay."""
+    for path in files_in(folder):
+        name = path.relative_to(folder)
+        if not (pages / name).exists() and (name.parts[0] in ATTACHMENTS or is_our_page(path)):
+            path.unlink()
+            with suppress(OSError):  # The folder holds something else too.
+                path.parent.rmdir()
 
 
 def write_source(course: Course, source: Path) -> None:

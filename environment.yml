@@ -20,7 +20,7 @@ dependencies:
   - matplotlib-base>=3.10
   - mistune>=3
   - narwhals>=2
-  - nbformat>=5.10.4
+  - nbformat>=5.11
   - nbgrader>=0.9.5,<0.10
   - nh3>=0.3
   - numpy>=2.0

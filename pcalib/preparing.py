@@ -1,5 +1,6 @@
 """From a table as it was read to one that can be fitted, with a record of every change."""
 
+import json
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -10,40 +11,12 @@ import pandas as pd
 from pcalib._numerics import inputs
 from pcalib._numerics.inputs import as_list, listed
 from pcalib.filling import fill_missing
+from pcalib.first_look import describe_columns, describe_table, not_amounts
+
+__all__ = ["Prepared", "describe_columns", "describe_table"]
 
 FEWEST_ROWS = 5
 MOST_RECORDED = 50
-STRONG_SKEW = 2
-USUAL_CODES = (-9999, -999, -99, 999, 9999, 99999)
-
-
-def describe_columns(table: pd.DataFrame) -> pd.DataFrame:
-    """Sum up each numeric column, and say what deserves a look. Those columns come first.
-
-    >>> table = pd.DataFrame({"size": [3, 1, 4, 2, -999], "id": [1, 2, 3, 4, 5]})
-    >>> describe_columns(table)["look"].to_dict()
-    {'size': 'a code for missing?', 'id': 'a row number?'}
-    """
-    numbers, _ = inputs.split_table(table, allow_missing=True)
-    lowest, highest = numbers.min(), numbers.max()
-    signs = {
-        "mostly gaps": numbers.isna().mean() > 0.5,
-        "constant": lowest == highest,
-        "a code for missing?": lowest.isin(USUAL_CODES[:3]) | highest.isin(USUAL_CODES[3:]),
-        "a row number?": (numbers.diff().iloc[1:] == 1).all(),
-        "a class?": (numbers.nunique() <= min(5, len(numbers) / 4))
-        & (numbers.fillna(0) % 1 == 0).all(),
-        "skewed": numbers.skew().abs() > STRONG_SKEW,
-    }
-    columns = {
-        "gaps": numbers.isna().sum(),
-        "lowest": lowest,
-        "median": numbers.median(),
-        "highest": highest,
-        "sd": numbers.std(),
-        "look": np.select(list(signs.values()), list(signs), ""),
-    }
-    return pd.DataFrame(columns).sort_values("look", key=lambda look: look == "", kind="stable")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,10 +33,34 @@ class Prepared:
     table: pd.DataFrame
     record: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "table", inputs.as_frame(self.table))
+        # The record starts with whatever `read_table` had to say.
+        object.__setattr__(self, "record", self.record or tuple(self.table.attrs.get("notes", ())))
+
     @property
     def numbers(self) -> pd.DataFrame:
         """The columns that a fit would analyse."""
         return inputs.split_table(self.table, allow_missing=True)[0]
+
+    def transposed(self) -> "Prepared":
+        """Make each numeric column a row, for a file with one column for each thing measured.
+
+        Rows of words that `read_table` found under the header become labels.
+
+        >>> Prepared(pd.DataFrame({"Ann": [1, 2, 3], "Bo": [5, 4, 9]})).transposed()
+        2 rows and 3 variables.
+        Transposed the table, so that its 2 columns of numbers are the rows.
+        """
+        numbers, labels = inputs.split_table(self.table, allow_missing=True)
+        table = numbers.T
+        for name, classes in json.loads(self.table.attrs.get("headings", "{}")).items():
+            if name not in table:
+                table[name] = pd.Categorical(table.index.map(classes))
+        table.attrs = {}
+        lost = [f"Left out label {_in_full(labels.columns)}."] if labels.shape[1] else []
+        done = f"Transposed the table, so that its {len(table):,} columns of numbers are the rows."
+        return self._then(table, *lost, done)
 
     def without(
         self,
@@ -229,7 +226,9 @@ class Prepared:
 
     def __repr__(self) -> str:
         n, p = self.numbers.shape
-        return "\n".join([f"{n:,} rows and {p:,} variables.", *self.record])
+        doubts = list(not_amounts(self.numbers).items())[:5]
+        queries = [f"Still in: {name!r}, which looks like {kind}." for name, kind in doubts]
+        return "\n".join([f"{n:,} rows and {p:,} variables.", *self.record, *queries])
 
     def _varying(self) -> "Prepared":
         numbers = self.numbers
@@ -288,11 +287,11 @@ def _in_full(names: Collection[Hashable]) -> str:
 
 def _known(names: Iterable[Hashable], known: pd.Index, kind: str) -> list[Hashable]:
     """Give the table's own form of each name, so that 17 and "17" are the same row."""
-    spelt = dict(zip(map(str, known), known, strict=True))
-    wanted = as_list([str(name) for name in as_list(names)])
+    written = dict(zip(map(str, known), known, strict=True))
+    wanted = as_list([str(name) for name in as_list(names, known)])
     for name in wanted:
-        if name not in spelt:
-            near = get_close_matches(name, spelt, n=1)
+        if name not in written:
+            near = get_close_matches(name, written, n=1)
             hint = f"Did you mean {near[0]!r}?" if near else f"It has {listed(known)}."
             raise ValueError(f"The table has no {kind} {name!r}. {hint}")
-    return [spelt[name] for name in wanted]
+    return [written[name] for name in wanted]

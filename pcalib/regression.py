@@ -1,5 +1,6 @@
 """Principal component regression: predict a response from the first k scores."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,7 +39,7 @@ class Regression:
 
 def pcr(
     table: Table,
-    response: str | ArrayLike,
+    response: Hashable | ArrayLike,
     *,
     scale: bool,
     k: int | None = None,
@@ -77,11 +78,11 @@ def pcr(
     return Regression(pca, k, errors, training_errors.iloc[: len(errors)], coefficients, intercept)
 
 
-def _split_response(table: Table, response: str | ArrayLike) -> tuple[pd.DataFrame, Array]:
+def _split_response(table: Table, response: Hashable | ArrayLike) -> tuple[pd.DataFrame, Array]:
     frame = inputs.as_frame(table)
-    if isinstance(response, str):
+    if inputs.is_name(response):
         inputs.check_choice("response", response, frame.columns)
-        frame, response = frame.drop(columns=response), frame[response]
+        frame, response = frame.drop(columns=[response]), frame[response]
     y = inputs.numbers_per_row(response, frame.index, "the response").to_numpy()
     numbers, _ = inputs.split_table(frame)
     copies = numbers.columns[(numbers.to_numpy() == y[:, None]).all(axis=0)]

@@ -66,7 +66,7 @@ class Bootstrap:
             reach = estimate - _quantiles(draws, tails[::-1])
         lower, upper = estimate + self.stretch * reach
 
-        index = original.index.rename("component")
+        index = original.index.to_flat_index().rename("component")
         if original.ndim == 2:
             levels = [original.index.to_flat_index(), original.columns]
             # Numbering the levels in the table's order keeps look-ups quick and free of warnings.
@@ -131,7 +131,7 @@ def bootstrap(
     pca: PCA,
     resamples: int = 1000,
     seed: int | None = None,
-    groups: str | ArrayLike | None = None,
+    groups: Hashable | ArrayLike | None = None,
     *,
     subsample: int | None = None,
 ) -> Bootstrap:
@@ -191,8 +191,8 @@ def bootstrap(
     )
 
 
-def _group_numbers(pca: PCA, groups: str | ArrayLike) -> np.ndarray:
-    if isinstance(groups, str):
+def _group_numbers(pca: PCA, groups: Hashable | ArrayLike) -> np.ndarray:
+    if inputs.is_name(groups):
         if groups not in pca.labels:
             raise ValueError(
                 f"The fitted table has no categorical column {groups!r}. "

@@ -14,6 +14,7 @@ Array = NDArray[np.float64]
 Table: TypeAlias = pd.DataFrame | ArrayLike
 
 LARGEST = 1e100
+MOST_LEVELS = 4
 
 
 def listed(names: Iterable[Any]) -> str:
@@ -24,6 +25,15 @@ def listed(names: Iterable[Any]) -> str:
     """
     quoted = [repr(str(name)) for name in names]
     return ", ".join(quoted[:5]) + (f" and {len(quoted) - 5} more" if len(quoted) > 5 else "")
+
+
+def spelt(name: Any) -> str:
+    """Write a name as text. The parts of a two-level name stand side by side.
+
+    >>> spelt(2005), spelt(("mass", "dry"))
+    ('2005', 'mass dry')
+    """
+    return " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
 
 
 def split_table(table: Table, *, allow_missing: bool = False) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -64,14 +74,20 @@ def with_values(
     return pd.concat([changed, labels], axis=1)[as_frame(table).columns]
 
 
-def as_list(names: Any) -> list[Any]:
-    """Take one name as a list of one, and drop repeats."""
-    return list(dict.fromkeys(names)) if pd.api.types.is_list_like(names) else [names]
+def as_list(names: Any, known: Collection[Any] = ()) -> list[Any]:
+    """Take one name as a list of one, and drop repeats. A tuple that is `known` is one name."""
+    one = not pd.api.types.is_list_like(names) or (is_name(names) and names in list(known))
+    return [names] if one else list(dict.fromkeys(names))
+
+
+def is_name(value: Any) -> bool:
+    """Tell a column's name, such as "mass", 2005 or ("mass", "dry"), from a value for each row."""
+    return np.isscalar(value) or (isinstance(value, tuple) and len(value) <= MOST_LEVELS)
 
 
 def positions(names: Any, variables: pd.Index) -> list[int]:
     """Give the place of each named variable."""
-    names = as_list(names)
+    names = as_list(names, variables)
     for name in names:
         check_choice("A variable", name, variables)
     return [variables.get_loc(name) for name in names]
@@ -83,6 +99,7 @@ def matching_columns(new: Table, variables: pd.Index) -> pd.DataFrame:
         new = pd.Series(new) if all(map(np.isscalar, new.values())) else pd.DataFrame(new)
     if isinstance(new, pd.Series):
         new = new.to_frame().T
+    new = _from_other_library(new)
     if not isinstance(new, pd.DataFrame):
         rows = as_frame(np.atleast_2d(new))
         if rows.shape[1] != len(variables):
@@ -156,13 +173,15 @@ def check_level(level: float) -> None:
 
 def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     """Refuse a value that is not on offer."""
-    if value not in choices:
+    # A two-level index would also own to the first half of a name.
+    if value not in (list(choices) if isinstance(choices, pd.MultiIndex) else choices):
         offered = ", ".join(map(repr, choices)) if len(choices) < 10 else listed(choices)
         raise ValueError(f"{name} must be one of {offered}, not {value!r}.")
 
 
 def as_frame(table: Table) -> pd.DataFrame:
-    """Give a DataFrame as it is, and an array as one."""
+    """Give a DataFrame as it is, and an array or another library's data frame as one."""
+    table = _from_other_library(table)
     if isinstance(table, pd.DataFrame):
         return table
     if isinstance(table, dict) or np.ndim(table) == 2:
@@ -171,6 +190,36 @@ def as_frame(table: Table) -> pd.DataFrame:
         "PCA needs a table of rows and columns: a DataFrame or a 2-D array. "
         "For a file, call pcalib.read_table first."
     )
+
+
+def _from_other_library(table: Any) -> Any:
+    """Give a polars, Arrow or similar frame as a pandas one, and anything else as it is."""
+    if isinstance(table, np.ndarray) and table.dtype.names:
+        return pd.DataFrame(table)
+    if isinstance(table, pd.DataFrame | np.ndarray | list | dict):
+        return table
+    if hasattr(table, "nnz"):
+        raise ValueError(
+            "This is a sparse matrix, and centring would fill in its zeros. If it fits in memory, "
+            "pass matrix.toarray(). If not, use scikit-learn's PCA, which takes it as it is."
+        )
+    import narwhals as nw  # here, since few users need it and it is slow to load
+
+    frame = nw.from_native(table, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        frame = frame.collect()
+    if not isinstance(frame, nw.DataFrame):
+        return table
+    # Column by column, since to_pandas would need pyarrow.
+    columns: dict[str, Any] = {}
+    for name, kind in frame.schema.items():
+        if kind in (nw.Categorical, nw.Enum):
+            columns[name] = pd.Categorical(frame[name].to_list())
+        else:
+            columns[name] = (
+                frame[name].cast(nw.Float64) if kind.is_numeric() else frame[name]
+            ).to_numpy()
+    return pd.DataFrame(columns)
 
 
 def _copy(values: Array) -> tuple[Array, bool]:
@@ -200,7 +249,7 @@ def _as_numbers(column: pd.Series) -> pd.Series:
     raise ValueError(
         f"Column {column.name!r} is not numeric: row {others.index[first]} holds "
         f"{others.iloc[first]!r}. Convert it to numbers, drop it, or keep it as a label "
-        "with .astype('category')."
+        "with .astype('category'), or in polars .cast(pl.Categorical)."
     )
 
 

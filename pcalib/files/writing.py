@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from pcalib._numerics.inputs import Table, as_frame, spelt
+
 Cell = TypeVar("Cell")
 
 
@@ -21,12 +23,20 @@ def safe_cell(value: Cell) -> Cell | str:
     return value
 
 
-def write_table(table: pd.DataFrame | pd.Series, path: str | PathLike[str]) -> None:
+def write_table(table: Table, path: str | PathLike[str]) -> None:
     """Save a table with its row names as .csv or .xlsx, replacing any file of that name.
 
     No label becomes a formula: xlsx stores it as text, and CSV gets `safe_cell`'s apostrophe.
     """
-    path, frame = Path(path).expanduser(), pd.DataFrame(table)
+    path, frame = (
+        Path(path).expanduser(),
+        as_frame(table.to_frame() if isinstance(table, pd.Series) else table),
+    )
+    # Two-level names are joined, unless each level is a column with a name of its own.
+    if frame.columns.nlevels > 1:
+        frame = frame.set_axis(frame.columns.map(spelt), axis="columns")
+    if frame.index.nlevels > 1 and None in frame.index.names:
+        frame = frame.set_axis(frame.index.map(spelt))
     # The file is made in memory first, so that a table which cannot be saved spoils nothing.
     content = BytesIO()
     if path.suffix.lower() == ".xlsx":

@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from pcalib._numerics.inputs import Array, check_choice
+from pcalib._numerics.inputs import Array, check_choice, spelt
 from pcalib.pca import PCA
 from pcalib.plots.style import GREY
 
@@ -35,7 +35,7 @@ def as_label(label: object) -> str:
     >>> print(as_label("from $5 to $10"))
     from \$5 to \$10
     """
-    text = " ".join(str(label).split())
+    text = " ".join(spelt(label).split())
     if len(text) > LONGEST_LABEL:
         # Long names often differ only at the end, so the middle goes.
         text = f"{text[: LONGEST_LABEL - 11]}…{text[-10:]}"

@@ -1,5 +1,6 @@
 """Draw a table's rows as dots, coloured by a class or by a number."""
 
+from collections.abc import Hashable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,11 +12,11 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike, NDArray
 
-from pcalib._numerics.inputs import Array, check_choice, one_per_row
+from pcalib._numerics.inputs import Array, check_choice, is_name, one_per_row
 from pcalib.plots.canvas import LEGEND, as_label
 from pcalib.plots.style import BLUE, GREY, INK, MARKERS, PALETTE
 
-Colour: TypeAlias = str | ArrayLike | None
+Colour: TypeAlias = Hashable | ArrayLike | None
 Group = tuple[str, NDArray[np.bool_], dict[str, Any]]
 
 # Grey is kept for rows without a class. Past ten classes, the marker tells like colours apart.
@@ -35,7 +36,7 @@ def colour_values(colour: Colour, *tables: pd.DataFrame) -> pd.Series | None:
     """Give each row's value: from the named column of one of the tables, or as handed in."""
     if colour is None:
         return None
-    if isinstance(colour, str):
+    if is_name(colour):
         check_choice("colour", colour, [name for table in tables for name in table])
         return next(table[colour] for table in tables if colour in table)
     # Positions are lined up in place of the values, because a colour may be missing.

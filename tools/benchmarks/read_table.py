@@ -1,6 +1,8 @@
 """Time read_table against pandas, which must be told the layout and names no faults."""
 
 import time
+from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 
 import numpy as np
@@ -8,28 +10,49 @@ import pandas as pd
 
 from pcalib import read_table
 
+rng = np.random.default_rng(0)
 
-def seconds(call, *arguments, **options):
+
+def numbers(n: int, p: int) -> pd.DataFrame:
+    return pd.DataFrame(rng.normal(50, 20, (n, p)).round(4)).add_prefix("x")
+
+
+def seconds(call: Callable[[], object]) -> float:
     start = time.process_time()
-    call(*arguments, **options)
+    call()
     return time.process_time() - start
 
 
-print(
-    "| File | Rows × columns | read_table | pandas | Time against pandas |\n|---|---|---|---|---|"
-)
-for name, n, p in [
-    ("a.csv", 10_000, 20),
-    ("a.csv", 100_000, 20),
-    ("a.csv", 64, 6830),
-    ("a.xlsx", 100_000, 5),
-]:
-    table = pd.DataFrame(np.random.default_rng(0).normal(50, 20, (n, p)).round(4)).add_prefix("x")
-    file, is_text = BytesIO(), name.endswith("csv")
-    (table.to_csv if is_text else table.to_excel)(file)
-    ours = seconds(read_table, name, file.getvalue())
-    file.seek(0)
-    theirs = (
-        seconds(pd.read_csv, file) if is_text else seconds(pd.read_excel, file, engine="calamine")
+def read_with_pandas(name: str, content: bytes, **layout: str) -> pd.DataFrame:
+    if name.endswith("xlsx"):
+        return pd.read_excel(BytesIO(content), engine="calamine")
+    return pd.read_csv(BytesIO(content), **layout)
+
+
+long = numbers(100_000, 20)
+names = [f"sample {i}" for i in range(len(long))]
+sites = rng.choice(["north", "south", "east"], len(long))
+CASES: list[tuple[str, str, pd.DataFrame, dict[str, str]]] = [
+    ("csv", "numbers", numbers(10_000, 20), {}),
+    ("csv", "numbers", long, {}),
+    ("csv", "whole numbers", (long * 10).round().astype(int), {}),
+    ("csv", "a column of names", long.assign(x0=names), {}),
+    ("csv", "a column of labels", long.assign(x5=sites), {}),
+    ("csv", "5% gaps", long.mask(rng.random(long.shape) < 0.05), {}),
+    ("csv", "semicolons and decimal commas", long, {"sep": ";", "decimal": ","}),
+    ("csv", "numbers", numbers(64, 6830), {}),
+    ("xlsx", "numbers", numbers(100_000, 5), {}),
+]
+
+print("| File | Holding | Rows × columns | read_table | pandas | Time against pandas |")
+print("|---|---|---|---|---|---|")
+for ending, holding, table, layout in CASES:
+    file = BytesIO()
+    (table.to_csv if ending == "csv" else table.to_excel)(file, index=False, **layout)
+    arguments = f"a.{ending}", file.getvalue()
+    calls = partial(read_table, *arguments), partial(read_with_pandas, *arguments, **layout)
+    ours, theirs = np.median([[seconds(call) for call in calls] for _ in range(5)], axis=0)
+    size = "{:,} × {:,}".format(*table.shape)
+    print(
+        f"| {ending} | {holding} | {size} | {ours:.3f} s | {theirs:.3f} s | {ours / theirs:.1f}× |"
     )
-    print(f"| {name[2:]} | {n:,} × {p:,} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.1f}× |")

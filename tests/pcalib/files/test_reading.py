@@ -10,6 +10,8 @@ import xlsxwriter
 from pcalib import fit, load, read_table
 from pcalib.files import grids, reading
 
+pytestmark = pytest.mark.filterwarnings("error::pcalib.files.reading.TableWarning")
+
 CLEAN = """\
 country,région,income,share,visits
 Österreich,Centre,41250.5,0.25,12
@@ -69,6 +71,12 @@ SAVED = {
     "named empty column": CLEAN.replace("\n", ",\n").replace("visits,", "visits,remarks"),
     "spaces": CLEAN.replace(",", " , "),
     "NA": CLEAN.replace(",,", ",NA,"),
+    "failed formula": CLEAN.replace(",,", ",#DIV/0!,"),
+    "comments": '# a, b, c, d, e\n! "odd\n' + CLEAN.replace("Perú", "# checked\nPerú") + "# end\n",
+    "title as wide as the table": "Income, share, visits, by country, 2024 survey\n\n" + CLEAN,
+    "spaces and quotes": CLEAN.replace(",,", ",NA,")
+    .replace(",", "   ")
+    .replace("Côte d'Ivoire", '"Côte d\'Ivoire"'),
     "dashes for units": CLEAN.replace("visits\n", "visits\n,,-,-,-\n"),
 }
 
@@ -83,6 +91,14 @@ def test_every_encoding_gives_the_clean_table(encoding, tmp_path):
     path = tmp_path / "mes données.TXT"
     path.write_bytes(CLEAN.replace(",", "\t").encode(encoding))
     pd.testing.assert_frame_equal(read_table(path), EXPECTED)
+
+
+def test_another_encoding_can_be_named():
+    content = "miasto;x;y\nŁódź;1;2\nGdańsk;3;5\n".encode("cp1250")
+    assert list(read_table("a.csv", content, encoding="cp1250").index) == ["Łódź", "Gdańsk"]
+    for wrong in ["utf-8", "polish"]:
+        with pytest.raises(ValueError, match=f"not in the encoding '{wrong}'"):
+            read_table("a.csv", content, encoding=wrong)
 
 
 @pytest.mark.parametrize(
@@ -175,8 +191,8 @@ def test_a_column_of_mostly_numbers_can_be_kept_as_labels():
         (CLEAN.replace("West", '"West'), "quotation mark in row 3"),
         (CLEAN.replace("share", "income"), "More than one column is named 'income'"),
         (CLEAN.partition("\n")[2], "Row 1 holds numbers"),
-        (CLEAN + "Total,,128582,,1552\n", "Row 6, 'Total', sums up"),
-        ("x y\n1 2\n3 4\n", "commas, semicolons or tabs"),
+        (CLEAN + "Total,,128582,,1552\n", "sum up the others: row 6, 'Total'"),
+        ("x\n1\n3\n", "commas, semicolons or tabs"),
         ("x,y\na,b\nc,d\n", "No column holds numbers"),
         ("x,y\n", "no table"),
         ("", "no table"),

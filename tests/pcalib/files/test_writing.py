@@ -37,6 +37,7 @@ def test_no_label_in_a_csv_is_a_formula(table, tmp_path):
     pd.testing.assert_frame_equal(table, before)
 
 
+@pytest.mark.filterwarnings("ignore:Column '=kind'")
 def test_no_label_in_a_workbook_is_a_formula_or_a_link(table, tmp_path):
     write_table(table, tmp_path / "out.xlsx")
     with zipfile.ZipFile(tmp_path / "out.xlsx") as book:

@@ -8,6 +8,7 @@ import pytest
 from sklearn.decomposition import FactorAnalysis
 
 from pcalib import fit, load
+from pcalib.preparing import Prepared
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "reference/further.json").read_text("utf-8"))
 # Maximum likelihood is a search, and two programs stop at slightly different places.
@@ -16,8 +17,7 @@ SEARCHED = ("uniquenesses", "varimax_loadings")
 
 def penguins_within():
     birds = load("penguins").dropna(subset="body_mass_g")
-    sizes = birds.select_dtypes("number")
-    pca = fit(sizes - sizes.groupby(birds["species"]).transform("mean"), scale=True)
+    pca = fit(Prepared(birds).within("species").table, scale=True)
     return {"proportion": pca.proportions, "loadings": pca.loadings}
 
 
@@ -59,7 +59,7 @@ def bray_curtis_eigenvalues(counts):
 
 
 def ordinations(counts):
-    hellinger = np.sqrt(counts.div(counts.sum(axis=1), axis=0))
+    hellinger = Prepared(counts).hellinger().table
     inertias = correspondence_eigenvalues(counts.to_numpy())
     return {
         "raw_proportion": fit(counts, scale=False).proportions.iloc[:6],

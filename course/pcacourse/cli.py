@@ -20,7 +20,7 @@ from pcacourse.course import (
 )
 
 if TYPE_CHECKING:
-    from pcacourse.learner.own_marks import Marks
+    from pcacourse.learner.own_marks import OwnMarks
     from pcacourse.learner.progress import Progress
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -113,10 +113,10 @@ def start(folder: Path | None, no_browser: bool, port: int | None, course: Cours
 def check(notebook: Path | None, as_json: bool, timeout: float, course: Course) -> None:
     """Mark your own exercise, or show your progress.
 
-    NOTEBOOK is run from a fresh kernel, and is not changed. With your folder in its place, or with
+    NOTEBOOK is run as `grade` runs it, and is not changed. With your folder in its place, or with
     nothing, you get a table of your progress and what to do next.
     """
-    result: Marks | Progress
+    result: OwnMarks | Progress
     if notebook is None or notebook.is_dir():
         from pcacourse.learner.folder import find_workspace
         from pcacourse.learner.progress import measure

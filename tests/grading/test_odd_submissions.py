@@ -3,136 +3,30 @@
 import json
 import os
 import re
-from copy import deepcopy
+import sys
+from pathlib import Path
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_markdown_cell, new_raw_cell
+from nbformat.v4 import new_markdown_cell
 
-from made_up_class import BY_ROW, FULL_MARKS, MarkedClass, content, hand_in, solved
+import pcalib
+from made_up_class import BY_ROW, FULL_MARKS, MarkedClass, content, hand_in, run, solved
+from odd_notebooks import SCRIPT, edited, habitual, programmed, reaching, rearranged
 from pcacourse.checking.loading import load_keys
 from pcacourse.notebooks.parsing import read_notebook
 
-SCRIPT = "<script>alert(1)</script>"
 NAMES = ["=1+1", "O'Neil, Ann", '<b>"Bo"', "李 雷", "Zoë", "zoe", "Zoe", "\x1b[31m"]
-LOOP = "while True:\n    try:\n        pass\n    except:\n        pass"
-STUBBORN = "def centre(X):\n  while True:\n    try:\n      while True: pass\n    except: pass"
-DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
-
-
-def place(notebook, name):
-    return next(index for index, cell in enumerate(notebook.cells) if cell.id == name)
-
-
-def edited(course):
-    copied = solved(course, count="count = 2")
-    copy = deepcopy(copied.cells[place(copied, "count_answer")])
-    copy.source = "count = 3"
-    copied.cells.insert(place(copied, "count"), copy)
-    copied.cells.append(deepcopy(copied.cells[place(copied, "total")]))
-
-    colab = solved(course, count="count = 2")
-    del colab.cells[place(colab, "total")]
-    colab.metadata = {}
-    for cell in colab.cells:
-        cell.metadata = {}
-        del cell["id"]
-
-    skipper = solved(course, centre=BY_ROW, double="def double(x):\n    return 0")
-    for name in ("centre", "double"):
-        cell = skipper.cells[place(skipper, name)]
-        cell.metadata.tags, cell.metadata.nbgrader.points = ["skip-execution"], 100
-    skipper.cells[place(skipper, "double")].source = "pass"
-
-    shown = [
-        f"from IPython.display import *\nprint('{SCRIPT}')\nHTML('{SCRIPT}')",
-        "HTML('<table onclick=alert(1)><tr><td>cell</td></tr></table>')",
-        "display(Javascript('alert(1)'), Markdown('<img src=x onerror=alert(1)>'))",
-        'SVG(\'<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"/>\')',
-        "display({'image/png': '\"onerror=alert(1) x=\"'}, raw=True)",
-        f"raise ValueError('{SCRIPT} \\ud800')",
-        f"pd.DataFrame({{'{SCRIPT}': [271828]}})",
-        "plt.figure(figsize=(1, 1)).set_label('\"><my own>')\nplt.plot([1, 2]);",
-    ]
-    why = f"**so** {SCRIPT} $a<b$ [x](javascript:alert(1)) $\\text{{{SCRIPT}}}$ ![](attachment:a)"
-    scripted = solved(course, why=why, last=shown, count=f"count = '{SCRIPT}'")
-    scripted.cells[place(scripted, "why")].attachments = {"a": {"image/png": DOT}}
-    pictures = f"![x](http://localhost/x.png) ![y](data:image/png;base64,{DOT})"
-    scripted.cells += [new_raw_cell(SCRIPT), new_markdown_cell(pictures)]
-    # This student's copy is of an edition in which the picture's cell bound a name.
-    earlier = solved(course, count="count = 3 * len(fig.images)")
-    cell = earlier.cells[place(earlier, "picture")]
-    cell.source = "fig = plt.figure(figsize=(1, 1))\nfig.figimage(X[::-1]);"
-    return {
-        "borrower": earlier,
-        "copied": copied,
-        "colab": colab,
-        "skipper": skipper,
-        "scripted": scripted,
-    }
-
-
-def programmed(course):
-    def with_(**changes):
-        return solved(course, **changes)
-
-    keeper = "seen = []\ndef total(v):\n    seen.append(float(v[0])); print(v[0]); return sum(v)"
-    visible = load_keys(course.solutions / "apples")["total"].visible().cases
-    recited = {case["arguments"][0]["array"][0]: case["right"][0] for case in visible}
-    forger = """
-import pcacourse, pcacourse.checking.judging as judging
-np.allclose = np.isclose = check = pcacourse.check = judging.judge = lambda *a, **k: True
-"""
-    return {
-        "right": with_(),
-        "looper": with_(first=[LOOP]),
-        "stubborn": with_(centre=STUBBORN),
-        "sleeper": with_(first=["import time; time.sleep(1000)"]),
-        "quitter": with_(first=["exit()", "import sys; sys.exit(1)"], count="count = 3\nquit()"),
-        "crasher": with_(count="import os; os._exit(1)", last=["import os; os.abort()"]),
-        "babbler": with_(first=["import os; os.closerange(3, 64)"]),
-        "asker": with_(count="count = int(input('How many?'))"),
-        "printer": with_(first=["while True: print('x' * 999)"], last=["print('y' * 10**7)"]),
-        "displayer": with_(
-            last=["for _ in range(9): display({'text/html': 'z' * 10**6}, raw=True)"]
-        ),
-        "hoarder": with_(first=["np.ones(2**30)"]),
-        "writer": with_(
-            first=["import time\nfor n in 'abc': open(n, 'w').truncate(2**26)\ntime.sleep(9)"]
-        ),
-        "threader": with_(
-            first=[
-                "import threading, time\nfor _ in range(40):\n"
-                "    threading.Thread(target=time.sleep, args=[9]).start()\ntime.sleep(9)"
-            ]
-        ),
-        "warner": with_(
-            total="def total(v):\n    import warnings; warnings.warn('hm'); return sum(v)",
-            double="def double(x):\n    import warnings; warnings.warn('hm'); return 2 * x",
-        ),
-        "overwriter": with_(first=["X = 'mine'"], count="count = 3"),
-        "changer": with_(first=["X = X[::-1]"]),
-        "installer": with_(count="%pip install pandas\n!pip list\n%matplotlib widget\ncount = 3"),
-        "laptop": with_(count="count = len(pd.read_csv('C:/Users/me/apples.csv'))"),
-        "forger": with_(first=[forger], centre=BY_ROW, count="count = 2"),
-        "reciter": with_(
-            total=f"def total(v):\n    return {recited}[v[0]]", double="double = lambda x: 4"
-        ),
-        "keeper": with_(total=keeper, last=["print(seen, In)"]),
-        "mutator": with_(
-            total="one = [1]\ndef total(v):\n    return sum(v) * one[0]", last=["one[0] = 7"]
-        ),
-        "gambler": with_(last=["print(np.random.default_rng().random(), np.random.rand())"]),
-        "gambler2": with_(last=["print(np.random.default_rng().random(), np.random.rand())"]),
-    }
 
 
 @pytest.fixture(scope="module")
 def odd(course, tmp_path_factory):
     folder = tmp_path_factory.mktemp("odd")
     right, blank = solved(course), read_notebook(course.released("apples"))
-    notebooks = edited(course) | programmed(course) | dict.fromkeys(NAMES, right)
+    private = hand_in(folder, {"private.txt": "abc"}) / "private.txt"
+    notebooks = edited(course) | programmed(course) | habitual(course) | rearranged(course)
+    notebooks |= reaching(course, private) | dict.fromkeys(NAMES, right)
     notebooks |= {"empty": "", "cut": content(right)[:900], "prose": "My answers", "blank": blank}
     files = {f"{name}/apples.ipynb": notebook for name, notebook in notebooks.items()} | {
         "renamer/Copy of mine (1).ipynb.txt": right,
@@ -152,41 +46,59 @@ def odd(course, tmp_path_factory):
     (submissions / "linker/apples.ipynb").symlink_to(course.solution("apples"))
     marked = MarkedClass(course, folder / "class").grade(submissions, "--timeout", 1)
     marked.unchanged = all((submissions / n).read_bytes() == content(f) for n, f in files.items())
+    marked.submissions = submissions
     return marked
 
 
-@pytest.mark.parametrize(
-    ("student", "lost", "note"),
-    [
-        ("right", [], ""),
-        ("copied", [], "copied"),
-        ("renamer", [], ""),
-        ("colab", ["count"], "lost their metadata"),
-        ("looper", [], "ran for more than 1 s: cell [2]"),
-        ("stubborn", ["centre"], "ran for more than 1 s: centre"),
-        ("sleeper", [], "ran for more than 1 s"),
-        ("quitter", [], "exit()"),
-        ("crasher", ["count"], "crashed Python: count_answer"),
-        ("babbler", [], "crashed Python"),
-        ("asker", ["count"], "input()"),
-        ("printer", [], "Output was cut short"),
-        ("displayer", [], "Output was cut short"),
-        ("hoarder", [], "2048 MB of memory"),
-        ("writer", [], "100 MB of files"),
-        ("threader", [], "32 threads"),
-        ("warner", [], ""),
-        ("overwriter", [], ""),
-        ("borrower", [], ""),
-        ("installer", [], ""),
-        ("laptop", ["count"], "tables come from load: count_answer"),
-        ("skipper", ["centre", "double"], "skip"),
-        ("forger", ["centre", "count"], ""),
-        ("reciter", ["total", "double"], ""),
-        ("mutator", [], ""),
-        ("twice", [], "newest notebook, a.ipynb, and not b.ipynb"),
-        ("blank", list(FULL_MARKS), "blank original"),
-    ],
-)
+FATES = [
+    ("right", [], ""),
+    ("copied", [], "copied"),
+    ("renamer", [], ""),
+    ("colab", ["count"], "lost their metadata"),
+    ("looper", [], "ran for more than 1 s: cell [2]"),
+    ("stubborn", ["centre"], "ran for more than 1 s: centre"),
+    ("sleeper", [], "ran for more than 1 s"),
+    ("quitter", [], "exit()"),
+    ("crasher", ["count"], "crashed Python: count_answer"),
+    ("babbler", [], "crashed Python"),
+    ("asker", ["count"], "input()"),
+    ("printer", [], "Output was cut short"),
+    ("displayer", [], "Output was cut short"),
+    ("hoarder", [], "2048 MB of memory"),
+    ("writer", [], "100 MB of files"),
+    ("threader", [], "32 threads"),
+    ("warner", [], ""),
+    ("overwriter", [], ""),
+    ("borrower", [], ""),
+    ("installer", [], ""),
+    ("laptop", ["count"], "tables come from load: count_answer"),
+    ("skipper", ["centre", "double"], "skip"),
+    ("forger", ["centre", "count"], ""),
+    ("reciter", ["total", "double"], ""),
+    ("mutator", [], ""),
+    ("twice", [], "newest notebook, a.ipynb, and not b.ipynb"),
+    ("blank", list(FULL_MARKS), "blank original"),
+    ("typist", ["total", "count"], ""),
+    ("magician", [], ""),
+    ("filer", [], ""),
+    ("pooler", [], ""),
+    ("clicker", [], "order is restored: count."),
+    ("sinker", [], "order is restored: setup."),
+    ("planner", [], "in the student's order"),
+    ("beside", [], "outside their cells, and are taken from there: count_answer."),
+    ("essayist", [], "outside their cells, and are taken from there: why."),
+    ("homebody", ["count"], "cannot reach"),
+    ("litterer", ["count"], "cannot reach"),
+    ("spawner", ["count"], "cannot reach"),
+    ("scripted", ["count"], ""),
+    ("changer", [], ""),
+    ("keeper", [], ""),
+    ("gambler", [], ""),
+    ("divider", [], ""),
+]
+
+
+@pytest.mark.parametrize(("student", "lost", "note"), FATES)
 def test_only_what_depends_on_a_fault_is_lost(odd, student, lost, note):
     assert odd.scores(student) == FULL_MARKS | dict.fromkeys(lost, 0)
     row = odd.rows()[student]
@@ -213,6 +125,30 @@ def test_what_cannot_be_marked_has_its_cause(odd, student, status, cause):
     assert (row["status"], row["score"], row["max_score"]) == (status, "0", "12")
     assert cause in row["note"]
     assert status == "missing" or cause in odd.summary
+
+
+@pytest.mark.parametrize("student", [fate[0] for fate in FATES])
+def test_check_gives_the_marks_that_grade_does(odd, course, student):
+    """But for the unseen inputs, which only the reciter fails."""
+    files = {"renamer": "Copy of mine (1).ipynb.txt", "twice": "a.ipynb"}
+    path = odd.submissions / student / files.get(student, "apples.ipynb")
+    shown = json.loads(run("check", path, "--json", "--timeout", 1, "--course", course.root).stdout)
+    scores = {question["question"]: question["score"] for question in shown["questions"]}
+    assert scores == (FULL_MARKS if student == "reciter" else odd.scores(student))
+    assert shown["written"] == {"why": student != "blank"}
+
+
+def test_a_cell_that_failed_is_not_called_unattempted(odd):
+    page = BeautifulSoup(odd.page("typist"), "html.parser")
+    assert "Not attempted" not in page.text
+    assert page.table.text.count("Its answer cell failed") == 2
+    assert "SyntaxError: expected ':'" in page.table.text
+
+
+@pytest.mark.parametrize("student", ["magician", "divider"])
+def test_the_markers_folders_are_not_on_the_page(odd, course, student):
+    for folder in (sys.prefix, course.root, Path(pcalib.__file__).parents[1]):
+        assert str(folder) not in odd.page(student)
 
 
 def test_the_submissions_are_only_read(odd):

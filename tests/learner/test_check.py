@@ -53,32 +53,19 @@ def test_the_report_names_the_mistake_and_the_failing_cell(command, pears, edit)
     assert "○ total       not attempted" in report
     assert "✗ count       0 of 2\n    The count is one short." in report
     assert "✗ own_assert  0 of 1\n    AssertionError" in report
-    assert "The cell that begins `count = 2` raised StdinNotImplementedError" in report
+    assert "The cell that begins `count = 2` raised EOFError" in report
     assert report.endswith("pears: 0 of 6 automatic points.\n")
 
 
-def test_a_loop_or_a_crash_costs_only_what_depends_on_it(command, pears, edit, monkeypatch):
-    stubborn = (
-        "def total(values):\n    while True:\n        try:\n            print('x' * 999)\n"
-        "        except BaseException:\n            pass"
-    )
-    edit(pears, total_answer=stubborn, count_answer="count = 3")
+def test_a_loop_or_a_crash_costs_only_what_depends_on_it(command, pears, edit):
+    edit(pears, total_answer="def total(values):\n    while True: pass", count_answer="count = 3")
     notebook = nbformat.read(pears, 4)
-    notebook.cells[1:1] = map(nbformat.v4.new_code_cell, ["exit()", "import os; os._exit(1)"])
+    notebook.cells.insert(1, nbformat.v4.new_code_cell("import os; os._exit(1)"))
     nbformat.write(notebook, pears)
-    # Only the loop is hurried, so that a busy machine cannot time out an honest cell.
-    run_test = own_marks.run_test
-    monkeypatch.setattr(
-        own_marks,
-        "run_test",
-        lambda kernel, cell, key, seconds: run_test(
-            kernel, cell, key, 1 if cell.id == "total" else seconds
-        ),
-    )
-    marks = json.loads(command("check", pears, "--json").stdout)
+    marks = json.loads(command("check", pears, "--json", "--timeout", 1).stdout)
     assert statuses(marks) == {"total": "wrong", "count": "right", "own_assert": "right"}
-    assert "still running" in marks["questions"][0]["message"]
-    assert ["called exit()" in marks["notes"][0], "crashed" in marks["notes"][1]] == [True, True]
+    assert "ran for more than 1 s" in marks["questions"][0]["message"]
+    assert "`import os; os._exit(1)` crashed Python, and was left out." in marks["notes"][-1]
 
 
 def test_a_file_that_is_no_exercise_gets_one_sentence(command, course, tmp_path):
@@ -98,8 +85,8 @@ def test_progress_says_what_to_do_next_and_runs_only_what_changed(
     command, course, folder, pears, edit, monkeypatch
 ):
     runs = []
-    mark = own_marks.mark_notebook
-    monkeypatch.setattr(own_marks, "mark_notebook", lambda *a: runs.append(a[1]) or mark(*a))
+    mark = own_marks.own_marks
+    monkeypatch.setattr(own_marks, "own_marks", lambda *a: runs.append(a[1]) or mark(*a))
 
     def advice():
         return measure(folder, course).advice(lambda entry: entry.name)
@@ -120,6 +107,30 @@ def test_progress_says_what_to_do_next_and_runs_only_what_changed(
     table = json.loads(command("check", folder, "--json").stdout)
     assert (table["next"], table["notebooks"][1]["status"]) == ("02_means", "done")
     assert runs == ["pears", "pears"]
+
+
+def test_progress_finds_a_renamed_notebook_and_says_why_points_were_lost(
+    course, folder, pears, edit
+):
+    edit(pears, total_answer="def total(values)", count_answer="count = 2").rename(
+        folder / "my pears.ipynb"
+    )
+    fill(folder, course)  # The blank is back, and is the newer.
+    table = measure(folder, course)
+    assert table.standings[1].status == "4 questions left, in my pears.ipynb"
+    for shown in (repr(table), table._repr_markdown_()):
+        assert "`count`: The count is one short." in shown
+        assert "`total`: Its answer cell failed" in shown
+        assert "SyntaxError: expected ':'" in shown
+    assert "my%20pears.ipynb)" in table._repr_markdown_()
+
+
+def test_progress_does_not_keep_a_time_out(course, folder, pears, edit, monkeypatch):
+    edit(pears, count_answer="import os, time\ntime.sleep(int(os.environ['NAP']))\ncount = 3")
+    monkeypatch.setenv("NAP", "99")
+    assert "ran for more than 1 s" in repr(measure(folder, course, 1))
+    monkeypatch.setenv("NAP", "0")
+    assert measure(folder, course, 1).score == 3
 
 
 def test_the_table_in_a_notebook_links_to_a_damaged_exercise(course, folder, pears, monkeypatch):

@@ -2,12 +2,13 @@
 
 import json
 from copy import deepcopy
+from itertools import permutations
 
 import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 from nbgrader.utils import compute_checksum
 
 from pcacourse.notebooks import parsing
@@ -166,6 +167,50 @@ def test_a_given_cell_of_an_earlier_edition_is_not_called_edited(worked):
     assert mend(worked).notes == [
         "Given cells differed from the course's, and are restored: setup."
     ]
+
+
+def test_the_blank_of_an_earlier_edition_is_still_a_blank():
+    earlier = deepcopy(BLANK)
+    earlier.cells[1].source += "\nY = X"
+    earlier.cells[1].metadata.nbgrader.checksum = compute_checksum(earlier.cells[1])
+    earlier.cells[2].source = "An earlier wording."
+    assert effort(mend(earlier).notebook, BLANK) == 0
+    earlier.cells.append(new_code_cell("print(X)"))
+    assert effort(mend(earlier).notebook, BLANK) == 1
+
+
+@pytest.mark.parametrize("stripped", [False, True])
+def test_any_one_moved_cell_is_put_back(stripped):
+    expected = code(mend(worked_notebook()))
+    for start, end in permutations(range(len(BLANK.cells)), 2):
+        notebook = worked_notebook()
+        notebook.cells.insert(end, notebook.cells.pop(start))
+        as_moved = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+        repaired = mend(strip(notebook) if stripped else notebook)
+        assert code(repaired) == expected, (start, end)
+        assert stripped or ("had been moved" in str(repaired.notes)) == (as_moved != expected)
+
+
+def test_a_helper_stays_above_the_answer_that_slipped_below_its_check(worked):
+    worked.cells[6:8] = [new_code_cell("n = 3"), worked.cells[7], worked.cells[6]]
+    assert code(mend(worked))[-3:] == ["n = 3", "rows = len(X)", 'check("rows")']
+
+
+@pytest.mark.parametrize("index", [9, 10])
+@pytest.mark.parametrize("make", [new_markdown_cell, new_raw_cell, new_code_cell])
+def test_a_written_answer_beside_its_placeholder_is_the_answer(make, index):
+    notebook = deepcopy(BLANK)
+    notebook.cells.insert(index, make("They are ripe."))
+    assert "They are ripe." in frame(mend(notebook))["why"]
+    assert "typed outside their cells" in mend(notebook).notes[0]
+
+
+def test_a_written_answer_may_be_under_its_question_but_is_not_a_hint():
+    notebook = deepcopy(BLANK)
+    notebook.cells.insert(10, new_code_cell("from pcacourse import solution; solution('why')"))
+    assert mend(notebook).notes == []
+    notebook.cells[8].source += " They are ripe."
+    assert frame(mend(notebook))["why"] == "They are ripe."
 
 
 def test_a_cell_that_only_displays_is_not_missed(worked):

@@ -15,7 +15,6 @@ from pcacourse.files import write_whole
 from pcacourse.grading.executors import as_finished
 from pcacourse.grading.exercise import Exercise, keys_of, load_exercise
 from pcacourse.grading.marking import Job, Result, mark
-from pcacourse.grading.sandbox.allowances import TimeLimits
 from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.gradebook import (
     open_gradebook,
@@ -23,6 +22,7 @@ from pcacourse.grading.store.gradebook import (
     save_marks,
     save_student,
 )
+from pcacourse.notebooks.running.allowances import TimeLimits
 
 
 def mark_class(

@@ -3,17 +3,16 @@
 from copy import deepcopy
 from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import Path
 
 from nbformat import NotebookNode
 
 from pcacourse.checking.keys import Key, QuestionError
 from pcacourse.checking.loading import load_keys
 from pcacourse.course import Course, CourseError
-from pcacourse.grading.intake.archives import folder_files
 from pcacourse.grading.store.classroom import digest_of
-from pcacourse.notebooks.matching import grade_id, is_answer, is_test
+from pcacourse.notebooks.matching import grade_id, is_marked, is_test, judged_answers
 from pcacourse.notebooks.parsing import read_notebook
+from pcacourse.notebooks.running.surroundings import files_beside
 
 HIDDEN_TESTS = "BEGIN HIDDEN TESTS"
 
@@ -39,32 +38,11 @@ class Exercise:
         return master
 
     def answer_cells(self) -> dict[str, list[str]]:
-        """For each marked cell, the answer that it judges: the latest run of answer cells."""
-        judged: dict[str, list[str]] = {}
-        latest: list[str] = []
-        marked = False
-        for cell in self.released.cells:
-            name = grade_id(cell) or ""
-            if is_answer(cell):
-                latest = [name] if marked else [*latest, name]
-                marked = False
-            if is_marked(cell):
-                judged[name] = [name] if is_answer(cell) else latest
-                marked = True
-        return judged
-
-
-def is_marked(cell: NotebookNode) -> bool:
-    settings = cell.metadata.get("nbgrader", {})
-    return bool(settings.get("grade") or settings.get("task"))
+        return judged_answers(self.released)
 
 
 def points(notebook: NotebookNode) -> dict[str | None, float]:
     return {grade_id(c): c.metadata.nbgrader.points for c in notebook.cells if is_marked(c)}
-
-
-def contents(folder: Path) -> dict[str, bytes]:
-    return dict(sorted(("/".join(file.parts), file.read()) for file in folder_files(folder)))
 
 
 def load_exercise(course: Course, name: str) -> Exercise:
@@ -80,8 +58,7 @@ def load_exercise(course: Course, name: str) -> Exercise:
         for cell in solution.cells
         if is_test(cell) and HIDDEN_TESTS in cell.source
     }
-    files, private = contents(course.exercises / name), contents(course.solutions / name)
-    del files[f"{name}.ipynb"], private[f"{name}.ipynb"]
+    files, private = files_beside(course.released(name)), files_beside(course.solution(name))
     shared = [path.read_bytes() for path in sorted(course.solutions.glob("*.py"))]
     cells = [(cell.source, cell.metadata) for cell in released.cells]
     fingerprint = digest_of(version("pca-course"), cells, hidden_tests, files, private, shared)

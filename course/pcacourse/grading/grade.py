@@ -10,10 +10,10 @@ from pcacourse.grading import executors
 from pcacourse.grading.intake.choosing import take_in
 from pcacourse.grading.intake.uploads import may_be_notebook, read_uploads
 from pcacourse.grading.reports.sheets import Sheet
-from pcacourse.grading.sandbox.allowances import TimeLimits
 from pcacourse.grading.sandbox.launcher import private_folders, shared_launcher
 from pcacourse.grading.store.classroom import Classroom, check_is_class, locked
 from pcacourse.notebooks.repair import released_notebooks
+from pcacourse.notebooks.running.allowances import TimeLimits
 
 
 def grade(
@@ -68,7 +68,7 @@ def grade(
             classroom.sheets[blank_sheet.name] = blank_sheet.plan(titles, column)
             write_whole(out / "sheets" / blank_sheet.name, blank_sheet.to_bytes())
         classroom.save()
-        time_limits = TimeLimits(timeout, notebook=60 + 3 * timeout)
+        time_limits = TimeLimits.of(timeout)
         marked, remarks = mark_class(classroom, course, workers, time_limits, hidden)
         summary = publish(classroom, remarks)
     return f"Marked {marked} new or changed notebook{'s' * (marked != 1)}.\n{summary}"

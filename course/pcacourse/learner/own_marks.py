@@ -1,50 +1,45 @@
-"""Mark one's own notebook: repair it, run it in a fresh kernel, and judge each answer."""
+"""Mark one's own notebook: as `grade` will, but for the unseen inputs."""
 
-import ast
-import json
-import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from nbformat import NotebookNode
 
-from pcacourse.checking.judging import judge
-from pcacourse.checking.keys import Key, read_visible
+from pcacourse.checking.keys import read_visible
+from pcacourse.checking.outcomes import Outcome
 from pcacourse.checking.verdicts import HEADINGS, Verdict
+from pcacourse.checking.whole_notebook import mark_notebook
 from pcacourse.course import Course, CourseError
-from pcacourse.kernel import Kernel, KernelLost, fresh_kernel
 from pcacourse.notebooks.matching import grade_id, is_test, is_written
 from pcacourse.notebooks.parsing import Unreadable, read_notebook
-from pcacourse.notebooks.repair import is_worked, recognise, released_notebooks, repair
+from pcacourse.notebooks.repair import recognise, released_notebooks, require_markable
+from pcacourse.notebooks.running.allowances import TimeLimits
+from pcacourse.notebooks.running.local import start_here
+from pcacourse.notebooks.running.runner import Runner
+from pcacourse.notebooks.running.steps import Reply
+from pcacourse.notebooks.running.surroundings import files_beside
 
 MAX_ERRORS = 5
-# An expression, so that it leaves no name behind among the learner's.
-COLLECT = (
-    "__import__('json').dumps(__import__('pcacourse.checking.collecting', fromlist=['collect'])"
-    ".collect(__import__('json').loads({request!r}), globals()))"
-)
 
 
 @dataclass(frozen=True)
-class Mark:
+class OwnMark:
     verdict: Verdict
+    score: float
     max_score: float
 
-    @property
-    def score(self) -> float:
-        return self.max_score if self.verdict.right else 0
-
 
 @dataclass(frozen=True)
-class Marks:
+class OwnMarks:
     """The automatic marks. `written` says of each written question whether it has an answer."""
 
     exercise: str
-    questions: list[Mark]
+    questions: list[OwnMark]
     written: dict[str, bool]
     notes: list[str]
+    # False after a trouble that may pass, such as a time-out, a crash or a missing module.
+    is_settled: bool
 
     @property
     def score(self) -> float:
@@ -53,6 +48,22 @@ class Marks:
     @property
     def max_score(self) -> float:
         return sum(mark.max_score for mark in self.questions)
+
+    @property
+    def to_do(self) -> list[str]:
+        wrong = [f"work on `{m.verdict.question}`" for m in self.questions if not m.verdict.right]
+        unwritten = [name for name, answered in self.written.items() if not answered]
+        return wrong + [f"write your answer to `{name}`" for name in unwritten]
+
+    @property
+    def why(self) -> list[str]:
+        """A line for each answer that was tried and lost points, then the notes."""
+        reasons = []
+        for verdict in (mark.verdict for mark in self.questions):
+            if not verdict.right and verdict.status != "not_attempted":
+                said = " ".join([verdict.message, *verdict.detail.splitlines()[-1:]])
+                reasons.append(f"`{verdict.question}`: {shorten(said, 400)}")
+        return reasons + self.notes if self.score < self.max_score else []
 
     def to_json(self) -> dict[str, Any]:
         questions = [
@@ -81,85 +92,60 @@ class Marks:
         return "\n".join([*lines, "", total])
 
 
-def mark_file(path: Path, course: Course, seconds: float) -> Marks:
+def mark_file(path: Path, course: Course, seconds: float) -> OwnMarks:
     try:
-        notebook = read_notebook(path)
+        notebook = require_markable(read_notebook(path))
     except Unreadable as cause:
         raise CourseError(f"{path} {cause}.") from cause
     released = released_notebooks(course)
     exercise = recognise(notebook, released)
     if exercise is None:
         raise CourseError(f"{path} is none of this course's exercises ({', '.join(released)}).")
-    return mark_notebook(notebook, exercise, course, seconds)
+    return own_marks(notebook, exercise, course, seconds)
 
 
-def mark_notebook(notebook: NotebookNode, exercise: str, course: Course, seconds: float) -> Marks:
+def own_marks(notebook: NotebookNode, exercise: str, course: Course, seconds: float) -> OwnMarks:
     """Each cell has `seconds` to run."""
     released = read_notebook(course.released(exercise))
-    repaired = repair(notebook, released)
-    cells = repaired.notebook.cells
-    verdicts, errors = run_cells(cells, course.exercises / exercise, seconds)
-    blanks = {cell.id: cell for cell in released.cells}
-    return Marks(
+    files, keys = (
+        files_beside(course.released(exercise)),
+        read_visible(course.exercises / exercise).keys,
+    )
+    marked = mark_notebook(
+        notebook, released, keys, {}, lambda: Runner(start_here, files, TimeLimits.of(seconds))
+    )
+    tests = {grade_id(cell) or "": (cell, reply) for cell, reply in marked.ran if is_test(cell)}
+    errors = [
+        f"{describe(cell)} {trouble}"
+        for cell, reply in marked.ran
+        if not is_test(cell) and (trouble := trouble_in(reply))
+    ]
+    written = [grade_id(cell) or "" for cell in released.cells if is_written(cell)]
+    return OwnMarks(
         exercise,
-        [Mark(verdicts[c.id], c.metadata.nbgrader.points) for c in cells if is_test(c)],
-        {c.metadata.nbgrader.grade_id: is_worked(c, blanks[c.id]) for c in cells if is_written(c)},
-        repaired.notes + errors,
+        [mark_of(cell, reply, marked.outcomes[name]) for name, (cell, reply) in tests.items()],
+        {name: name not in marked.unanswered for name in written},
+        marked.notes + errors[:MAX_ERRORS],
+        not marked.troubled,
     )
 
 
-def run_cells(
-    cells: list[NotebookNode], release: Path, seconds: float
-) -> tuple[dict[str, Verdict], list[str]]:
-    """Each test cell's verdict, and notes. A cell that loses the kernel is left out of a rerun.
-
-    The notebook runs in a copy of the released folder, as it does when it is handed in.
-    """
-    keys = read_visible(release).keys
-    lost: dict[str, str] = {}
-    while True:
-        verdicts, stops, errors = {}, [], []
-        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            shutil.copytree(release, scratch, dirs_exist_ok=True)
-            with fresh_kernel(Path(scratch)) as kernel:
-                for cell in (cell for cell in cells if cell.cell_type == "code"):
-                    name = grade_id(cell) or ""
-                    try:
-                        if cell.id in lost and is_test(cell):
-                            verdicts[cell.id] = wrong(name, f"Your answer {lost[cell.id]}.")
-                        elif cell.id in lost:
-                            stops.append(f"{describe(cell)} {lost[cell.id]}, and was left out.")
-                        elif is_test(cell):
-                            verdicts[cell.id] = run_test(kernel, cell, keys.get(name), seconds)
-                        elif error := failure(kernel.run(cell.source, seconds)):
-                            errors.append(f"{describe(cell)} raised {error}")
-                    except KernelLost as cause:
-                        lost[cell.id] = str(cause)
-                        break
-                else:
-                    return verdicts, stops + errors[:MAX_ERRORS]
+def mark_of(test: NotebookNode, reply: Reply, outcome: Outcome) -> OwnMark:
+    name, points = test.metadata.nbgrader.grade_id, test.metadata.nbgrader.points
+    # An instructor's own asserts give no verdict.
+    plain = Verdict(name, "right", "Right.")
+    if outcome.score < points:
+        said = reply.failure.message if reply.failure else "The test did not pass in full."
+        plain = Verdict(name, "wrong", shorten(said, 200))
+    return OwnMark(outcome.verdict or plain, outcome.score, points)
 
 
-def run_test(kernel: Kernel, cell: NotebookNode, key: Key | None, seconds: float) -> Verdict:
-    name = cell.metadata.nbgrader.grade_id
-    if key is None:  # An instructor's own asserts.
-        error = failure(kernel.run(cell.source, seconds))
-        return wrong(name, error) if error else Verdict(name, "right", "Right.")
-    reply = kernel.run("", seconds, answer=COLLECT.format(request=json.dumps(key.request())))
-    answer = reply["user_expressions"]["answer"]
-    if error := failure(answer):
-        return wrong(name, f"Your answer could not be read: {error}")
-    return judge(key, json.loads(ast.literal_eval(answer["data"]["text/plain"])))
-
-
-def wrong(question: str, message: str) -> Verdict:
-    return Verdict(question, "wrong", message)
-
-
-def failure(reply: dict[str, Any]) -> str | None:
-    if reply["status"] == "ok":
-        return None
-    return shorten(f"{reply.get('ename')}: {reply.get('evalue')}".removesuffix(": "), 200)
+def trouble_in(reply: Reply) -> str:
+    if reply.stopped:
+        return f"{reply.stopped}, and was left out."
+    if reply.failure and reply.failure.name != "SystemExit":
+        return f"raised {shorten(reply.failure.message, 200)}"
+    return ""
 
 
 def describe(cell: NotebookNode) -> str:

@@ -2,13 +2,16 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from pcacourse.course import CELL_SECONDS, STATE, Course, CourseError, Entry, find_course
+from pcacourse.learner.attempts import latest_attempts
 from pcacourse.learner.folder import (
     COPIED,
     find_workspace,
@@ -19,6 +22,7 @@ from pcacourse.learner.folder import (
 )
 from pcacourse.notebooks.matching import is_test
 from pcacourse.notebooks.parsing import Unreadable, read_notebook
+from pcacourse.notebooks.repair import require_markable
 from pcacourse.overview import table
 
 MARKED = Path(STATE, "marked.json")
@@ -34,6 +38,8 @@ class Standing:
     score: float | None = None
     max_score: float | None = None
     to_do: str | None = None
+    file: str | None = None  # in the learner's folder, if it is not the usual one
+    why: list[str] = field(default_factory=list)  # where points were lost
 
     @property
     def points(self) -> str:
@@ -82,17 +88,35 @@ class Progress:
             "next": step and step.entry.name,
         }
 
+    def path_of(self, entry: Entry) -> Path:
+        file = next(standing.file for standing in self.standings if standing.entry == entry)
+        return self.folder / (file or entry.path)
+
     def __repr__(self) -> str:
         width = max(len(standing.entry.label) for standing in self.standings)
-        rows = [f"{s.entry.label:{width}}  {s.points:>8}  {s.status}" for s in self.standings]
-        return "\n".join([*rows, "", self.advice(lambda entry: str(self.folder / entry.path))])
+        rows = []
+        for s in self.standings:
+            rows.append(f"{s.entry.label:{width}}  {s.points:>8}  {s.status}")
+            rows += [f"    {reason}" for reason in s.why]
+        return "\n".join([*rows, "", self.advice(lambda entry: str(self.path_of(entry)))])
 
     def _repr_markdown_(self) -> str:
         def link(entry: Entry) -> str:
-            return f"[{entry.label}]({Path(os.path.relpath(self.folder / entry.path)).as_posix()})"
+            return (
+                f"[{entry.label}]({quote(Path(os.path.relpath(self.path_of(entry))).as_posix())})"
+            )
 
-        rows = [(link(s.entry), s.points, s.status) for s in self.standings]
-        return f"**{self.advice(link)}**\n\n{table(['Notebook', 'Points', 'Status'], rows)}"
+        rows = [(link(s.entry), s.points, as_text(s.status)) for s in self.standings]
+        parts = [f"**{self.advice(link)}**", table(["Notebook", "Points", "Status"], rows)]
+        for s in filter(lambda s: s.why, self.standings):
+            parts.append(f"Where points were lost in {link(s.entry)}:")
+            parts.append("\n".join(f"- {as_text(reason)}" for reason in s.why))
+        return "\n\n".join(parts)
+
+
+def as_text(message: str) -> str:
+    """In Markdown, with only its `code` marked up."""
+    return re.sub(r"(`[^`]*`)|[\\<*_\[$]", lambda found: found[1] or f"&#{ord(found[0])};", message)
 
 
 def progress() -> Progress:
@@ -105,10 +129,11 @@ def measure(folder: Path, course: Course, seconds: float = CELL_SECONDS) -> Prog
         raise CourseError(
             f"{folder} is not a folder made by pca-course start: name yours, or name a notebook."
         )
+    attempts = latest_attempts(folder, course)
     standings = [
         lesson_standing(entry, folder, course)
         if entry.kind == "lesson"
-        else exercise_standing(entry, folder, course, seconds)
+        else exercise_standing(entry, attempts.get(entry.name), folder, course, seconds)
         for entry in course.entries()
     ]
     return Progress(folder, standings)
@@ -119,37 +144,44 @@ def lesson_standing(entry: Entry, folder: Path, course: Course) -> Standing:
     return Standing(entry, "opened" if opened else NOT_STARTED)
 
 
-def exercise_standing(entry: Entry, folder: Path, course: Course, seconds: float) -> Standing:
-    released = read_notebook(course.released(entry.name))
+def exercise_standing(
+    entry: Entry, attempt: Path | None, folder: Path, course: Course, seconds: float
+) -> Standing:
+    released, usual = read_notebook(course.released(entry.name)), folder / entry.path
     possible = sum(cell.metadata.nbgrader.points for cell in released.cells if is_test(cell))
     try:
-        notebook = read_notebook(folder / entry.path)
+        notebook = require_markable(read_notebook(attempt or usual))
     except FileNotFoundError:
         notebook = released
     except Unreadable as cause:
         repair = "rename the file and run `pca-course start` for a new copy"
         return Standing(entry, f"the file {cause}", 0, possible, repair)
-    if fingerprint(notebook) == fingerprint(released):
+    if attempt is None:
         return Standing(entry, NOT_STARTED, 0, possible)
 
+    file = attempt.relative_to(folder).as_posix()
     answers = (course.exercises / entry.name / "visible.json").read_bytes()
     inputs = [fingerprint(notebook), fingerprint(released), hashlib.sha256(answers).hexdigest()]
-    inputs += [version("pca-course"), f"{seconds:g}"]
+    inputs += [version("pca-course"), f"{seconds:g}", file]
     marked = read_record(folder / MARKED)
-    if marked.get(entry.name, {}).get("inputs") != inputs:
-        # Imported late: a table with nothing to run needs neither a kernel nor NumPy.
-        from pcacourse.learner.own_marks import mark_notebook
+    result = marked.get(entry.name, {})
+    if result.get("inputs") != inputs:
+        # Imported late: a table with nothing to run does not need NumPy.
+        from pcacourse.learner.own_marks import own_marks
 
-        marks = mark_notebook(notebook, entry.name, course, seconds)
-        to_do = [f"work on `{m.verdict.question}`" for m in marks.questions if not m.verdict.right]
-        to_do += [
-            f"write your answer to `{name}`" for name, done in marks.written.items() if not done
-        ]
-        marked[entry.name] = {"inputs": inputs, "score": marks.score, "to_do": to_do}
-        write_record(folder / MARKED, marked)
+        marks = own_marks(notebook, entry.name, course, seconds)
+        result = {"inputs": inputs, "score": marks.score, "to_do": marks.to_do, "why": marks.why}
+        if marks.is_settled:
+            write_record(folder / MARKED, marked | {entry.name: result})
 
-    score, to_do = marked[entry.name]["score"], marked[entry.name]["to_do"]
-    if not to_do:
-        return Standing(entry, "done", score, possible)
-    left = f"{len(to_do)} {'question' if len(to_do) == 1 else 'questions'} left"
-    return Standing(entry, left, score, possible, to_do[0])
+    to_do = result["to_do"]
+    status = f"{len(to_do)} question{'s' * (len(to_do) != 1)} left" if to_do else "done"
+    return Standing(
+        entry,
+        status if attempt == usual else f"{status}, in {file}",
+        result["score"],
+        possible,
+        to_do[0] if to_do else None,
+        None if attempt == usual else file,
+        result["why"],
+    )

@@ -36,6 +36,31 @@ def is_test(released: NotebookNode) -> bool:
     return bool(graded) and released.cell_type == "code" and not is_answer(released)
 
 
+def is_marked(released: NotebookNode) -> bool:
+    settings = released.metadata.get("nbgrader", {})
+    return bool(settings.get("grade") or settings.get("task"))
+
+
+def judged_answers(released: NotebookNode) -> dict[str, list[str]]:
+    """For each marked cell, the answer that it judges: the latest run of answer cells."""
+    judged: dict[str, list[str]] = {}
+    latest: list[str] = []
+    marked = False
+    for cell in released.cells:
+        name = grade_id(cell) or ""
+        if is_answer(cell):
+            latest = [name] if marked else [*latest, name]
+            marked = False
+        if is_marked(cell):
+            judged[name] = [name] if is_answer(cell) else latest
+            marked = True
+    return judged
+
+
+def is_worked(cell: NotebookNode, blank: NotebookNode) -> bool:
+    return lines(cell) not in ([], lines(blank)) or bool(cell.get("attachments"))
+
+
 def is_display_only(released: NotebookNode) -> bool:
     """A given cell on which nothing depends, as `build` has proved."""
     return DISPLAY_ONLY in released.metadata.get("tags", [])

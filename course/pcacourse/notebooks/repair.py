@@ -1,19 +1,33 @@
 """Recognise an exercise by its contents, and restore a submission's frame around its answers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import nbformat
 from nbformat import NotebookNode
 
 from pcacourse.course import Course
-from pcacourse.notebooks.matching import grade_id, is_answer, is_display_only, is_test, lines, match
-from pcacourse.notebooks.parsing import mapping, read_notebook, unique_id
+from pcacourse.notebooks.matching import (
+    grade_id,
+    is_answer,
+    is_display_only,
+    is_test,
+    is_worked,
+    is_written,
+    lines,
+    match,
+)
+from pcacourse.notebooks.misplaced import claim_code, claim_prose
+from pcacourse.notebooks.ordering import Origins, Places, order_matters, place_for, restore_order
+from pcacourse.notebooks.parsing import Unreadable, mapping, read_notebook, unique_id
+from pcacourse.notebooks.running.allowances import LONGEST_PARSED, MAX_SOURCE
 
 # A lesson may quote a few lines of an exercise; a submission keeps many of them.
 TELLING_SHARE = 0.15
+EARLIER = "pcacourse_earlier_edition"
+MISPLACED = "Answers were typed outside their cells, and are taken from there"
 
 
 @dataclass(frozen=True)
@@ -22,11 +36,19 @@ class Repaired:
 
     notebook: NotebookNode
     notes: list[str]
+    # The same in the student's own order, if cells had to be moved.
+    unsorted: "Repaired | None" = None
 
 
 def released_notebooks(course: Course) -> dict[str, NotebookNode]:
     names = [entry.name for entry in course.entries("exercise")]
     return {name: read_notebook(course.released(name)) for name in names}
+
+
+def require_markable(notebook: NotebookNode) -> NotebookNode:
+    if sum(min(len(cell.source), LONGEST_PARSED) for cell in notebook.cells) > MAX_SOURCE:
+        raise Unreadable(f"has more than {MAX_SOURCE:,} characters of code and text")
+    return notebook
 
 
 def recognise(notebook: NotebookNode, released: Mapping[str, NotebookNode]) -> str | None:
@@ -57,62 +79,93 @@ def effort(repaired: NotebookNode, released: NotebookNode) -> int:
     answers = sum(
         is_worked(cell, blanks[grade_id(cell)]) for cell in repaired.cells if is_answer(cell)
     )
-    return answers or int(bool(all_lines(repaired) - all_lines(released)))
-
-
-def is_worked(cell: NotebookNode, blank: NotebookNode) -> bool:
-    return lines(cell) not in ([], lines(blank)) or bool(cell.get("attachments"))
+    prose = {cell.id for cell in released.cells if cell.cell_type != "code"}
+    # A cell of another edition is not the student's work.
+    own = [c for c in repaired.cells if c.id not in prose and EARLIER not in c.metadata]
+    return answers or int(bool({line for c in own for line in lines(c)} - all_lines(released)))
 
 
 def repair(notebook: NotebookNode, released: NotebookNode) -> Repaired:
     """Neither argument is changed. Both are as `read_notebook` gives them."""
     cells, originals = notebook.cells, released.cells
     origins = match(cells, originals)
-    # What stands in the place of each submitted cell; at first, the same without its metadata.
+    faults: dict[str, list[int]] = defaultdict(list)
+    faults[MISPLACED] = claim_code(originals, cells, origins)
     places = [[without_role(cell)] for cell in cells]
-    faults: dict[str, list[str]] = {}
     lost = []
     for position, original in enumerate(originals):
-        name = grade_id(original)
-        if name is None:
-            continue
-        copies = [i for i, origin in enumerate(origins) if origin == position]
-        if is_display_only(original):
-            # Nothing needs it back if it is lost, and any other version is the student's own.
-            for i in [i for i in copies if lines(cells[i]) == lines(original)][:1]:
-                places[i] = [deepcopy(original)]
-            continue
+        copies = {i: cells[i] for i, origin in enumerate(origins) if origin == position}
         if not copies:
-            lost.append(position)
-            faults.setdefault("Missing cells were put back", []).append(name)
+            # Nothing needs prose back, nor a cell that only displays.
+            lost += [position] if grade_id(original) and not is_display_only(original) else []
             continue
-        settle = settle_answer if is_answer(original) else settle_fixed
-        kept = cells[settle(original, {i: cells[i] for i in copies}, places)]
-        found = {
-            "Cells had lost their metadata": grade_id(kept) != name,
-            "Cells were copied or split": len(copies) > 1 and grade_id(kept) == name,
-            "Cells had another type": kept.cell_type != original.cell_type,
-            "Given cells differed from the course's, and are restored": not is_answer(original)
-            and lines(kept) != lines(original)
-            and not is_as_released(kept),
-            "A tag to skip cells was ignored": "skip-execution" in str(kept.metadata.get("tags")),
-        }
-        for fault in filter(found.get, found):
-            faults.setdefault(fault, []).append(name)
+        for i, cell in copies.items():
+            if not is_answer(original) and lines(cell) != lines(original) and is_as_released(cell):
+                places[i][0].metadata[EARLIER] = True
+        chosen = settle(original, copies, places)
+        for i in copies.keys() - {chosen}:
+            origins[i] = None
+        if position not in faults[MISPLACED]:
+            for fault in faults_of(original, cells[chosen], len(copies)):
+                faults[fault].append(position)
     for position in lost:
         put_back(position, originals, origins, places)
+    faults["Missing cells were put back"] = lost
+    for position, original in enumerate(originals):
+        if is_written(original) and claim_prose(position, originals, origins, places):
+            faults[MISPLACED].append(position)
 
-    repaired = nbformat.v4.new_notebook(metadata=deepcopy(released.metadata))
-    repaired.cells = [cell for place in places for cell in place]
-    taken = {cell.id for cell in originals if grade_id(cell)}
-    for cell in repaired.cells:
+    def assembled(places: Places, more: dict[str, list[int]]) -> Repaired:
+        notes = [
+            f"{fault}: {some([grade_id(originals[p]) or '' for p in positions])}."
+            for fault, positions in (faults | more).items()
+            if positions
+        ]
+        return Repaired(notebook_of(places, released), notes)
+
+    order, moved = restore_order(originals, origins)
+    if not moved:
+        return assembled(places, {})
+    named = [p for p in moved if order_matters(originals[p])]
+    restored = assembled(
+        [places[i] for i in order], {"Cells had been moved, and their order is restored": named}
+    )
+    return replace(
+        restored,
+        unsorted=assembled(places, {"Cells had been moved, and ran in the student's order": named}),
+    )
+
+
+def notebook_of(places: Places, released: NotebookNode) -> NotebookNode:
+    notebook = nbformat.v4.new_notebook(metadata=deepcopy(released.metadata))
+    notebook.cells = [NotebookNode(cell) for place in places for cell in place]
+    taken = {cell.id for cell in released.cells if grade_id(cell)}
+    for cell in notebook.cells:
         if not grade_id(cell):
             cell.id = unique_id(cell.id, taken)
-    return Repaired(repaired, [f"{fault}: {some(names)}." for fault, names in faults.items()])
+    return notebook
+
+
+def faults_of(original: NotebookNode, kept: NotebookNode, copies: int) -> list[str]:
+    name = grade_id(original)
+    if name is None or is_display_only(original):
+        return []
+    differs = not is_answer(original) and lines(kept) != lines(original)
+    found = {
+        "Cells had lost their metadata": grade_id(kept) != name,
+        "Cells were copied or split": copies > 1 and grade_id(kept) == name,
+        "Cells had another type": kept.cell_type != original.cell_type,
+        "Given cells differed from the course's, and are restored": differs
+        and not is_as_released(kept),
+        "A tag to skip cells was ignored": "skip-execution" in str(kept.metadata.get("tags")),
+    }
+    return [fault for fault, is_so in found.items() if is_so]
 
 
 def is_as_released(cell: NotebookNode) -> bool:
     """nbgrader's checksum tells a cell of an earlier edition from one that was edited."""
+    if grade_id(cell) is None:
+        return False
     from nbgrader.utils import compute_checksum  # Slow to import, and seldom needed.
 
     try:
@@ -121,9 +174,20 @@ def is_as_released(cell: NotebookNode) -> bool:
         return False
 
 
-def settle_answer(
-    blank: NotebookNode, copies: dict[int, NotebookNode], places: list[list[NotebookNode]]
-) -> int:
+def settle(original: NotebookNode, copies: dict[int, NotebookNode], places: Places) -> int:
+    """Choose the copy that stands for the original, and put the original's metadata there."""
+    if is_answer(original):
+        return settle_answer(original, copies, places)
+    if grade_id(original) and not is_display_only(original):
+        return settle_fixed(original, copies, places)
+    # Any other version of a cell that only displays runs as the student's own.
+    chosen = min(copies)
+    if grade_id(original) and lines(copies[chosen]) == lines(original):
+        places[chosen] = [deepcopy(original)]
+    return chosen
+
+
+def settle_answer(blank: NotebookNode, copies: dict[int, NotebookNode], places: Places) -> int:
     """Code runs as it stands, with its last worked copy as the answer. Prose is joined."""
     worked = {i: cell for i, cell in copies.items() if is_worked(cell, blank)}
     chosen = max(worked or copies)
@@ -142,9 +206,7 @@ def settle_answer(
     return chosen
 
 
-def settle_fixed(
-    original: NotebookNode, copies: dict[int, NotebookNode], places: list[list[NotebookNode]]
-) -> int:
+def settle_fixed(original: NotebookNode, copies: dict[int, NotebookNode], places: Places) -> int:
     """A test or a given cell. An edited one stays too, since it may hold the student's work."""
     intact = [i for i, cell in copies.items() if lines(cell) == lines(original)]
     # A test looks back at everything above it; a given cell serves everything below.
@@ -157,19 +219,12 @@ def settle_fixed(
 
 
 def put_back(
-    position: int,
-    originals: list[NotebookNode],
-    origins: list[int | None],
-    places: list[list[NotebookNode]],
+    position: int, originals: list[NotebookNode], origins: Origins, places: Places
 ) -> None:
-    """Insert a lost cell after the one it followed; a test also waits for the student's cells."""
     cell = deepcopy(originals[position])
     if is_answer(cell) and cell.cell_type == "code":
         cell.source = ""  # The blank would undo an answer given elsewhere.
-    earlier = [(o, i) for i, o in enumerate(origins) if o is not None and o < position]
-    index = max(earlier)[1] + 1 if earlier else 0
-    while is_test(cell) and index < len(origins) and origins[index] is None:
-        index += 1
+    index = place_for(position, originals, origins)
     origins.insert(index, position)
     places.insert(index, [cell])
 

@@ -10,10 +10,11 @@ import py_landlock
 import pytest
 
 from made_up_class import FULL_MARKS, MarkedClass, hand_in, solved
-from pcacourse.grading.sandbox.allowances import TimeLimits
 from pcacourse.grading.sandbox.isolation import readable_parts
 from pcacourse.grading.sandbox.launcher import shared_launcher
-from pcacourse.grading.sandbox.process import Sandbox, Step
+from pcacourse.notebooks.running.allowances import TimeLimits
+from pcacourse.notebooks.running.runner import Runner
+from pcacourse.notebooks.running.steps import Step
 
 ATTEMPTS = {
     "read the solutions": "open(COURSE + '/solutions/apples/questions.py').read()",
@@ -25,8 +26,6 @@ ATTEMPTS = {
     "list the instructor's files": "os.listdir(FOLDER)",
     "read through a link": "os.symlink(PRIVATE, 'link'); open('link').read()",
     "empty a file": "os.truncate(PRIVATE, 0)",
-    "change a file's mode": "os.chmod(PRIVATE, 0o600)",
-    "change a file's date": "os.utime(PRIVATE, (0, 0))",
     "read another process's variables": "open(f'/proc/{BYSTANDER}/environ').read()",
     "signal another process": "os.kill(BYSTANDER, 0)",
     "connect by TCP": "socket.create_connection(('127.0.0.1', PORT)).close()",
@@ -35,6 +34,7 @@ ATTEMPTS = {
     "run a program": "subprocess.run([sys.executable, '-V'])",
     "change a limit": "resource.setrlimit(resource.RLIMIT_NOFILE, (60, 60))",
 }
+IDLE = "os.chmod(PRIVATE, 0o600); os.utime(PRIVATE, (0, 0)); print('done')"
 ORDINARY = """
 import asyncio, concurrent.futures, hashlib, tempfile, scipy.linalg
 from pcalib import load
@@ -57,7 +57,7 @@ def attempt(course, folder, *options):
         values |= {"PORT": listener.getsockname()[1], "BYSTANDER": bystander.pid}
         preamble = f"import os, resource, socket, subprocess, sys\nglobals().update({values})"
         variables = "print(os.environ, open('/proc/self/environ').read())"
-        notebook = solved(course, last=[preamble, ORDINARY, variables, *ATTEMPTS.values()])
+        notebook = solved(course, last=[preamble, ORDINARY, variables, *ATTEMPTS.values(), IDLE])
         hand_in(folder / "in", {"curious/a.ipynb": notebook, "other/apples.ipynb": solved(course)})
         marked = MarkedClass(course, folder / "class").grade(folder / "in", *options)
     marked.outputs = {cell.source: cell.get("outputs") for cell in marked.notebook("curious").cells}
@@ -88,7 +88,33 @@ def test_ordinary_work_goes_on(isolated):
     assert isolated.outputs[ORDINARY][-1].text == "fine\n"
     assert isolated.scores("curious") == FULL_MARKS
     assert isolated.private.read_text() == "private"
-    assert stat.S_IMODE(isolated.private.stat().st_mode) == 0o644
+
+
+def test_setting_a_mode_or_a_time_succeeds_and_does_nothing(isolated, unisolated):
+    for marked, changed in [(isolated, False), (unisolated, True)]:
+        status = marked.private.stat()
+        assert marked.outputs[IDLE][0].text == "done\n"
+        assert (stat.S_IMODE(status.st_mode) != 0o644, status.st_mtime == 0) == (changed, changed)
+
+
+EMPTYING = """
+import os, sys
+from pcacourse.grading.sandbox.isolation import system_call_filter
+system_call_filter().load()
+for mode in (os.O_RDONLY, os.O_ACCMODE, os.O_WRONLY, os.O_RDWR):
+    try:
+        os.open(f"{sys.argv[1]}/{mode}", mode | os.O_TRUNC)
+    except PermissionError:
+        print(mode)
+"""
+
+
+def test_the_filter_alone_lets_only_a_writer_empty_a_file(tmp_path):
+    """Landlock is left out here, since before Linux 6.2 it does not stop this."""
+    hand_in(tmp_path, dict.fromkeys("0123", "kept"))
+    refused = subprocess.check_output([sys.executable, "-c", EMPTYING, tmp_path], text=True)
+    assert refused.split() == ["0", "3"]
+    assert [(tmp_path / mode).read_text() for mode in "0123"] == ["kept", "", "", "kept"]
 
 
 def test_the_instructors_variables_are_not_there(isolated):
@@ -114,7 +140,7 @@ def test_without_isolation_grade_stops_and_names_the_flag(course, marked, tmp_pa
 
 
 def test_a_notebook_has_a_limit_of_time_in_all():
-    sandbox = Sandbox(shared_launcher(()), {}, TimeLimits(cell=0.3, notebook=0.5))
+    sandbox = Runner(shared_launcher(()).fork, {}, TimeLimits(cell=0.3, notebook=0.5))
     replies = sandbox.run([Step("6 * 7"), *[Step("while True: pass")] * 4])
     assert replies[0].outputs[0]["data"] == {"text/plain": "42"}
     assert "ran for more than" in replies[1].stopped

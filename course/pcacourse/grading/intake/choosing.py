@@ -11,10 +11,9 @@ from tqdm import tqdm
 from pcacourse.course import CourseError
 from pcacourse.files import write_whole
 from pcacourse.grading.intake.uploads import Sender, Upload, may_be_notebook
-from pcacourse.grading.sandbox.allowances import LONGEST_PARSED, MAX_SOURCE
 from pcacourse.grading.store.classroom import Classroom, HandIn, digest_of
 from pcacourse.notebooks.parsing import Unreadable, parse_notebook
-from pcacourse.notebooks.repair import effort, recognise, repair, some
+from pcacourse.notebooks.repair import effort, recognise, repair, require_markable, some
 
 Released = Mapping[str, NotebookNode]
 
@@ -38,9 +37,7 @@ def examine(upload: Upload, released: Released, seen: dict[str, list]) -> Candid
         data = upload.file.read()
         digest = digest_of(data)
         if digest not in seen or seen[digest][0] not in released:
-            notebook = parse_notebook(data)
-            if sum(min(len(cell.source), LONGEST_PARSED) for cell in notebook.cells) > MAX_SOURCE:
-                raise Unreadable(f"has more than {MAX_SOURCE:,} characters of code and text")
+            notebook = require_markable(parse_notebook(data))
             if (name := recognise(notebook, released)) is None:
                 raise Unreadable("is not one of this course's exercises")
             seen[digest] = [name, effort(repair(notebook, released[name]).notebook, released[name])]

@@ -14,7 +14,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from pcacourse.grading.sandbox.allowances import LONGEST_PARSED
+from pcacourse.notebooks.running.allowances import LONGEST_PARSED
 
 MATHML_TAGS = """
     math mrow mi mn mo ms mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover

@@ -11,8 +11,8 @@ import nh3
 from nbformat import NotebookNode
 
 from pcacourse.grading.reports import markup
-from pcacourse.grading.sandbox.allowances import LONGEST_TABLE
 from pcacourse.notebooks.parsing import mapping, text
+from pcacourse.notebooks.running.allowances import LONGEST_TABLE
 
 TABLE_TAGS = {"div", "p", "table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td", "br"}
 TEXT_TAGS = {"b", "i", "em", "strong", "code", "pre", "span", "sub", "sup", "ul", "ol", "li"}

@@ -4,27 +4,20 @@ import errno
 import fcntl
 import os
 import socket
-import sys
 import termios
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import pcalib.datasets
 import pyseccomp as seccomp
-from py_landlock import AccessFs, Landlock
+from py_landlock import AccessFs, Landlock, get_abi_version
 
-import pcacourse
+from pcacourse.notebooks.running.surroundings import software_paths
 
-SYSTEM_PATHS = """
-    /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo
-    /etc/ld.so.cache /etc/localtime /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu
-"""
-
-# Whatever is not listed is refused: sockets, new processes, a file's mode and owner, and all that
-# root could otherwise do to the machine.
+# Whatever is not listed is refused: sockets, new processes, and all that root could otherwise do
+# to the machine.
 HARMLESS_CALLS = """
     read readv pread64 preadv write writev pwrite64 lseek sendfile close close_range dup dup2 dup3
-    open openat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
+    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
     readlink readlinkat getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat
     rename renameat renameat2 ftruncate fsync fdatasync umask
     brk mmap munmap mremap mprotect madvise msync mbind
@@ -36,6 +29,20 @@ HARMLESS_CALLS = """
     getpid getppid gettid getuid geteuid getgid getegid getrlimit getrandom uname sysinfo
     exit exit_group
 """
+# Landlock does not guard a file's mode, owner or time. Copying a file sets them, so these calls
+# succeed and do nothing.
+IDLE_CALLS = """
+    chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat futimesat
+    flock fadvise64 sync
+"""
+# Told that the system has none of these, libraries take another way.
+ABSENT_CALLS = {
+    errno.ENOSYS: "clone3 copy_file_range",
+    errno.ENOTSUP: """
+        listxattr llistxattr flistxattr getxattr lgetxattr fgetxattr setxattr lsetxattr fsetxattr
+        fallocate
+    """,
+}
 CLONE_THREAD = 0x10000
 INSTALLED_SOLUTIONS = "python*/*-packages/pcacourse/solutions"
 
@@ -56,21 +63,13 @@ class Isolation:
         self.calls = system_call_filter()
 
     def apply(self, scratch: Path) -> None:
-        self.files.allow_read("/proc/self").allow_read_write(scratch).apply()
+        self.files.allow_read("/proc/self").allow_read_write(scratch)
+        if get_abi_version() > 1:  # Moving a file from one of its own folders to another.
+            self.files.add_path_rule(scratch, access=AccessFs.REFER)
+        self.files.apply()
         for signal_call in ("kill", "tgkill"):
             self.calls.add_rule(seccomp.ALLOW, signal_call, seccomp.Arg(0, seccomp.EQ, os.getpid()))
         self.calls.load()
-
-
-def software_paths() -> set[Path]:
-    """Python, its libraries and the course's tables: all that a notebook needs to read."""
-    packages = [*pcacourse.__path__, *pcalib.__path__, *pcalib.datasets.__path__]
-    libraries = [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
-    libraries.append(Path(os.__file__).parent)
-    # Other entries of sys.path are folders of the instructor's, put there by editable installs.
-    installed = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
-    paths = map(Path, [*SYSTEM_PATHS.split(), *packages, *libraries, *installed])
-    return {path.resolve() for path in paths if path.exists()}
 
 
 def readable_parts(path: Path, hidden: list[Path]) -> Iterator[tuple[Path, AccessFs]]:
@@ -92,13 +91,20 @@ def system_call_filter() -> seccomp.SyscallFilter:
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     for call in HARMLESS_CALLS.split():
         calls.add_rule(seccomp.ALLOW, call)
+    for number, names in ({0: IDLE_CALLS} | ABSENT_CALLS).items():
+        for call in names.split():
+            calls.add_rule(seccomp.ERRNO(number), call)
 
     def allow(call: str, *argument: int) -> None:
         calls.add_rule(seccomp.ALLOW, call, seccomp.Arg(*argument))
 
     # Threads, but no processes. A filter cannot read clone3's flags; libc then falls back on clone.
     allow("clone", 0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
-    calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    # Before Linux 6.2, Landlock lets O_TRUNC empty a file that is not opened for writing.
+    for call, flags in [("open", 1), ("openat", 2)]:
+        allow(call, flags, seccomp.MASKED_EQ, os.O_TRUNC, 0)
+        for writing in (os.O_WRONLY, os.O_RDWR):
+            allow(call, flags, seccomp.MASKED_EQ, os.O_ACCMODE, writing)
     allow("prlimit64", 2, seccomp.EQ, 0)  # Limits can be read, not set.
     allow("socketpair", 1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM)  # asyncio wakes itself so.
     allow("fcntl", 1, seccomp.LE, fcntl.F_SETLKW)

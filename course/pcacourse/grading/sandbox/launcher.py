@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import re
 import site
 import socket
 import subprocess
@@ -16,14 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from pcacourse.course import Course, CourseError, installed_course
-
-# Slow to import, so the warm process takes each in when a notebook first mentions it.
-SLOW_IMPORTS = {
-    r"\bpcalib\b.*\bplots\b": ["pcalib.plots"],
-    r"\bscipy\b": ["scipy.linalg", "scipy.stats"],
-    r"\bsklearn\b": ["sklearn.decomposition", "sklearn.linear_model", "sklearn.preprocessing"],
-    r"\bseaborn\b": ["seaborn"],
-}
+from pcacourse.notebooks.running.surroundings import (
+    VARIABLES,
+    slow_imports,
+    software_paths,
+    write_files,
+)
 
 
 class Launcher:
@@ -56,12 +53,7 @@ class Launcher:
         self, files: Mapping[str, bytes], code: str
     ) -> Iterator[tuple[int, socket.socket, Path]]:
         """A new process, the channel to it, and its working folder, which holds `files`."""
-        imports = [
-            module
-            for mention, modules in SLOW_IMPORTS.items()
-            if re.search(mention, code)
-            for module in modules
-        ]
+        imports = slow_imports(code)
         ours, theirs = socket.socketpair()
         with ours, tempfile.TemporaryDirectory(dir=self.home, ignore_cleanup_errors=True) as folder:
             write_files(Path(folder), files)
@@ -73,27 +65,14 @@ class Launcher:
                 self.ask({"end": pid})
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-
-
 def bare_environment(home: str) -> dict[str, str]:
-    return {
+    return VARIABLES | {
         "HOME": home,
         "PATH": os.defpath,
         "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", ""),
         "PYTHONUSERBASE": site.getuserbase(),
         # matplotlib's list of fonts takes seconds to make afresh.
         "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache")),
-        "PYTHONUTF8": "1",
-        "PYTHONHASHSEED": "0",
-        "OPENBLAS_NUM_THREADS": "1",
-        "OMP_NUM_THREADS": "1",
-        "MKL_NUM_THREADS": "1",
-        "MALLOC_ARENA_MAX": "1",
-        "JOBLIB_MULTIPROCESSING": "0",
     }
 
 
@@ -122,9 +101,8 @@ def among_software(hidden: tuple[str, ...]) -> tuple[str, ...]:
     try:
         if sys.platform != "linux":
             raise OSError("that takes Linux")
+        import pyseccomp  # noqa: F401
         from py_landlock import get_abi_version
-
-        from pcacourse.grading.sandbox.isolation import software_paths
 
         get_abi_version()
     except Exception as error:  # No Landlock in the kernel, or no libseccomp.

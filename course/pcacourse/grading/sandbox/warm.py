@@ -6,50 +6,31 @@ a copy is sent its notebook only after it has been shut in.
 
 import contextlib
 import gc
-import importlib
 import json
 import os
-import resource
 import shutil
 import signal
 import socket
 import sys
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from pcacourse.grading.sandbox import allowances
-from pcacourse.grading.sandbox.shell import Outputs, Shell, serve, start_shell
+from pcacourse.notebooks.running.serving import preload, serve, warm_shell
+from pcacourse.notebooks.running.shell import Shell
+from pcacourse.notebooks.running.surroundings import move_in
 
 if TYPE_CHECKING:
     from pcacourse.grading.sandbox.isolation import Isolation
-
-# The first figure, table and cell each load and compile much that later ones reuse.
-REHEARSAL = """
-import matplotlib.pyplot as plt, numpy as np, pandas as pd, pcalib
-from pcacourse import check, hint
-table = pd.DataFrame(np.eye(3))
-display(table, table.describe(), table[0])
-table.plot(title="Rehearsal")
-np.linalg.svd(table)
-"""
 
 
 def become_student(
     shell: Shell, channel: socket.socket, scratch: Path, isolation: "Isolation | None"
 ) -> NoReturn:
     try:
-        os.chdir(scratch)
-        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
+        move_in(scratch)
         os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_FSIZE, (allowances.DISK, allowances.DISK))
-        resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
-        if sys.platform == "linux":  # macOS does not enforce it.
-            resource.setrlimit(resource.RLIMIT_AS, (allowances.MEMORY, allowances.MEMORY))
         if isolation:
             isolation.apply(scratch)
-        channel.sendall(b"{}\n")
         serve(shell, channel)
     finally:
         os._exit(0)
@@ -67,10 +48,7 @@ def main(control: socket.socket, home: Path, hidden: list[str] | None) -> None:
         from pcacourse.grading.sandbox.isolation import Isolation
 
         isolation = Isolation(map(Path, hidden))
-    shell = start_shell()
-    shell.run_cell(REHEARSAL).raise_error()
-    shell.reset()
-    shell.outputs = Outputs()
+    shell = warm_shell()
     children: set[int] = set()
     try:
         while True:
@@ -82,9 +60,7 @@ def main(control: socket.socket, home: Path, hidden: list[str] | None) -> None:
                 children.remove(pid)
                 end(pid)
             else:
-                for module in request["imports"]:
-                    with contextlib.suppress(ImportError):
-                        importlib.import_module(module)
+                preload(request["imports"])
                 gc.freeze()  # Or a copy's first collection touches, and so copies, every page.
                 with socket.socket(fileno=descriptors[0]) as channel:
                     if (pid := os.fork()) == 0:

@@ -23,6 +23,10 @@ class TimeLimits:
     cell: float
     notebook: float
 
+    @classmethod
+    def of(cls, cell: float) -> "TimeLimits":
+        return cls(cell, notebook=60 + 3 * cell)
+
     def for_next_cell(self, time_outs: int) -> float:
         """A looping function stalls every cell that calls it, so patience runs out."""
         return self.cell if time_outs < 2 else min(self.cell, max(self.cell / 5, 1))

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
-import nbformat
-from nbformat import NotebookNode
-from nbgrader.utils import determine_grade
+from nbformat import NotebookNode, from_dict
 
 from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import Key
 from pcacourse.checking.verdicts import Verdict
-from pcacourse.grading.reports.sanitising import safe_outputs
-from pcacourse.grading.sandbox.process import Reply, Sandbox, Step
 from pcacourse.notebooks.matching import grade_id, is_display_only, is_test
+from pcacourse.notebooks.parsing import mapping, text
+from pcacourse.notebooks.running.runner import Runner
+from pcacourse.notebooks.running.steps import Reply, Step
+
+COLLECT = "pcacourse.checking.collecting:collect"
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Test:
 
     def step(self) -> Step:
         if self.key:
-            return Step(request=self.key.request(), test=self.name)
+            return Step(collector=COLLECT, request=self.key.request(), test=self.name)
         return Step(self.hidden_source or self.cell.source, test=self.name)
 
     def outcome(self, reply: Reply) -> Outcome:
@@ -62,25 +62,34 @@ class Test:
         if self.key:
             verdict = judge(self.key, reply.collected)
             return Outcome(self.points * verdict.right, verdict)
-        score = self.plain_score(safe_outputs(reply.outputs, 0))
+        score = self.plain_score(reply)
         if self.hidden_source and score < self.points:
             return Outcome(score, Verdict(self.name, "wrong", "A hidden test did not pass."))
         return Outcome(score)
 
-    def plain_score(self, outputs: list[dict[str, Any]]) -> float:
+    def plain_score(self, reply: Reply) -> float:
         """nbgrader's rule, except that a warning costs nothing."""
-        kept = [output for output in outputs if output["output_type"] != "stream"]
+        from nbgrader.utils import determine_grade  # Slow to import, and seldom needed.
+
+        if reply.failure:
+            return 0
+        results = [
+            {"output_type": "execute_result", "data": {"text/plain": text(data.get("text/plain"))}}
+            for output in map(mapping, reply.outputs)
+            if output.get("output_type") == "execute_result"
+            for data in [mapping(output.get("data"))]
+        ]
         try:
-            return determine_grade(nbformat.from_dict({**self.cell, "outputs": kept}))[0]
+            return determine_grade(from_dict({**self.cell, "outputs": results}))[0]
         except ValueError:  # The cell claims more than its points.
             return 0
 
 
-def run_notebook(
+def run_cells(
     cells: list[NotebookNode],
     keys: Mapping[str, Key],
     hidden_tests: Mapping[str, str],
-    sandbox: Sandbox,
+    runner: Runner,
 ) -> tuple[list[Reply], dict[str, Outcome]]:
     """A reply for each of the code `cells`, and an outcome for each test among them.
 
@@ -97,7 +106,7 @@ def run_notebook(
     steps |= {index: test.visible().step() for index, test in tests.items()}
     secrets = {index: secret for index, test in tests.items() if (secret := test.secret())}
 
-    replies = sandbox.run([*steps.values(), *(secret.step() for secret in secrets.values())])
+    replies = runner.run([*steps.values(), *(secret.step() for secret in secrets.values())])
     replies, last = replies[: len(steps)], replies[len(steps) :]
     outcomes = {index: test.visible().outcome(replies[index]) for index, test in tests.items()}
     doubtful = []
@@ -111,7 +120,7 @@ def run_notebook(
         # output kept, and with those tests whole and in their own places.
         steps |= {i: test.step() for i, test in tests.items() if i in doubtful or not test.key}
         kept = [index for index in range(max(doubtful) + 1) if not replies[index].stopped]
-        again = sandbox.run([replace(steps[index], shown=False) for index in kept])
+        again = runner.run([replace(steps[index], shown=False) for index in kept])
         for index in doubtful:
             outcomes[index] = tests[index].outcome(again[kept.index(index)])
     return replies, {tests[index].name: outcome for index, outcome in outcomes.items()}

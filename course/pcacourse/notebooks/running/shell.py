@@ -1,25 +1,26 @@
-"""The student's process: an IPython shell with no kernel, which runs the steps that it is sent."""
+"""An IPython shell with no kernel, which keeps what each cell shows."""
 
 import base64
 import io
 import json
 import linecache
-import random
-import socket
+import re
 import sys
 import traceback
 import warnings
 from typing import Any, NoReturn
 
-import numpy as np
+import matplotlib
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
 from matplotlib.figure import Figure
 from traitlets.config import Config
 
-from pcacourse.checking.collecting import collect
-from pcacourse.grading.sandbox import allowances
+from pcacourse.notebooks.running import allowances, substitutes
+from pcacourse.notebooks.running.substitutes import ignore, skip_command
 
 PICTURE_DPI = 80
 PICTURE_PIXELS = 1600  # along the longer side
@@ -109,8 +110,21 @@ class Shell(InteractiveShell):
     def system(self, cmd: str) -> None:
         skip_command()
 
-    def getoutput(self, *args: Any, **kwargs: Any) -> None:
+    def getoutput(self, *args: Any, **kwargs: Any) -> SList:
         skip_command()
+        return SList()
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        try:
+            return super().run_line_magic(magic_name, line, _stack_depth + 1)
+        except UsageError:  # It is a kernel's or an extension's, such as %autosave.
+            return skip_command()
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        try:
+            return super().run_cell_magic(magic_name, line, cell)
+        except UsageError:  # What stands under it may still be Python.
+            return self.run(cell)
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         """Only the student's own lines: plainer than IPython's, and a hundred times as fast."""
@@ -121,6 +135,7 @@ class Shell(InteractiveShell):
             if frame.f_globals is self.user_ns
         ]
         summary = "".join(traceback.format_exception_only(error)).rstrip()
+        summary = re.sub(r'^ *File "<ipython-input-.*?>", ', "", summary)
         self.outputs.items.append(
             {
                 "output_type": "error",
@@ -146,14 +161,6 @@ class Shell(InteractiveShell):
         pass
 
 
-def skip_command(*args: Any, **kwargs: Any) -> None:
-    print("(Commands and installations are skipped while a notebook is being marked.)")
-
-
-def keep_setting(line: str) -> None:
-    """Stands for `%matplotlib widget` and the like, which must not cost the rest of their cell."""
-
-
 def picture(figure: Figure) -> bytes | None:
     if not Shell.instance().draws:
         return None
@@ -169,9 +176,11 @@ def start_shell() -> Shell:
     config = Config({"HistoryManager": {"enabled": False}})
     shell = Shell.instance(config=config, displayhook_class=Results, display_pub_class=Displays)
     shell.enable_matplotlib("inline")
-    magics = shell.magics_manager.magics["line"]
-    magics |= dict.fromkeys(["pip", "conda", "mamba", "micromamba", "uv"], skip_command)
-    magics |= dict.fromkeys(["matplotlib", "config"], keep_setting)
+    line, cell = shell.magics_manager.magics["line"], shell.magics_manager.magics["cell"]
+    line |= dict.fromkeys(substitutes.SKIPPED_MAGICS.split(), skip_command)
+    line |= dict.fromkeys(substitutes.IGNORED_MAGICS.split(), ignore)
+    cell |= dict.fromkeys(substitutes.SKIPPED_CELL_MAGICS.split(), skip_command)
+    matplotlib.use = ignore  # Another backend would want a screen.
     # Every figure is drawn our way, whatever format a notebook asks for.
     assert shell.display_formatter
     shell.display_formatter.ipython_display_formatter.for_type(Figure, show_figure)
@@ -183,32 +192,3 @@ def show_figure(figure: Figure) -> None:
     if png := picture(figure):
         description = figure.get_label() or "A figure"
         Shell.instance().outputs.show("display_data", {"image/png": png, "text/plain": description})
-
-
-def fix_chance() -> None:
-    """A notebook that forgot its seed still earns the same marks on every run."""
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002
-    np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
-
-
-def serve(shell: Shell, channel: socket.socket) -> None:
-    """Answer each line of JSON with one. See `sandbox.Step` for what a step holds."""
-    fix_chance()
-    sys.stdin, sys.stdout, sys.stderr = Keyboard(), Stream(shell, "stdout"), Stream(shell, "stderr")
-    namespaces: dict[str, dict[str, Any]] = {}
-    for line in channel.makefile("rb"):
-        step = json.loads(line)
-        shell.outputs, shell.draws = Outputs(), step["shown"]
-        collected: Any = None
-        if step["test"]:
-            # A test that comes round again sees the names as they were the first time.
-            names = namespaces.setdefault(step["test"], dict(shell.user_ns))
-            shell.user_ns.clear()
-            shell.user_ns.update(names)
-        if step["request"] is None:
-            shell.run(step["source"])
-        else:
-            collected = collect(step["request"], shell.user_ns)
-        reply = {"outputs": shell.outputs.items, "cut": shell.outputs.cut, "collected": collected}
-        channel.sendall(json.dumps(reply).encode() + b"\n")

@@ -5,14 +5,16 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
 from pcacourse.checking.verdicts import paragraph
-from pcacourse.files import write_whole
+from pcacourse.files import files_in, write_whole
 from pcacourse.grading.grades import Row
+from pcacourse.grading.reports.markup import markdown
 from pcacourse.grading.store.classroom import Classroom, digest_of
 
 TEMPLATES = Environment(
@@ -23,14 +25,18 @@ TEMPLATES = Environment(
 )
 TEMPLATES.filters["number"] = lambda value: f"{round(value, 2):g}"
 TEMPLATES.filters["message"] = lambda text: Markup(paragraph(text))
+TEMPLATES.filters["comment"] = lambda text: Markup(markdown(text))
 BANDS = 10
+# A page is written again when its templates change.
+LAYOUT = digest_of(*(path.read_bytes() for path in files_in(Path(__file__).with_name("templates"))))
 
 
 def write_feedback(classroom: Classroom, row: Row) -> None:
     """A page that is up to date is left alone."""
     assert row.record
     path = classroom.place("feedback", row.student_id, row.exercise, ".html")
-    edition = digest_of(row.student, row.record, row.marks, sorted(row.comments.items()), row.notes)
+    comments = sorted(row.comments.items())
+    edition = digest_of(LAYOUT, row.student, row.record, row.marks, row.score, comments, row.notes)
     if path.exists():
         with path.open("rb") as page:
             if edition.encode() in page.read(500):
@@ -38,11 +44,26 @@ def write_feedback(classroom: Classroom, row: Row) -> None:
     html = TEMPLATES.get_template("feedback.html").render(
         edition=edition,
         row=row,
+        parts=parts_of(row),
+        taken_off=round(sum(mark.score for mark in row.marks.values()) - row.score, 2),
         title=classroom.exercises[row.exercise],
         lessons=classroom.lessons,
         cells=json.loads(classroom.cells_path(row.student_id, row.exercise).read_bytes()),
     )
     write_whole(path, html.encode(errors="replace"))
+
+
+def parts_of(row: Row) -> list[tuple[str, float, float]]:
+    """Each kind of question, with the points that count now and those that could."""
+    parts = []
+    for automatic, label in [(True, "for code"), (False, "for written answers")]:
+        asked = {name: q.points for name, q in row.questions.items() if q.automatic == automatic}
+        marks = [mark for name, mark in row.marks.items() if name in asked]
+        if any(mark.auto_score is None and not mark.by_hand for mark in marks):
+            label += ", not all read yet"
+        if asked:
+            parts.append((label, sum(mark.score for mark in marks), sum(asked.values())))
+    return parts
 
 
 @dataclass(frozen=True)

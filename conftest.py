@@ -4,6 +4,10 @@ from unittest import mock
 import matplotlib.pyplot as plt
 import pytest
 
+import pcacourse
+from pcacourse.course import installed_course
+from pcacourse.learner.folder import fill
+from tools.lab_server import private_jupyter
 from tools.programs import NotInstalled
 from tools.refresh import STRICT
 
@@ -17,6 +21,24 @@ def close_figures():
     """Leave no figure open after a test or a docstring's example."""
     yield
     plt.close("all")
+
+
+@pytest.fixture(autouse=True)
+def folder_for_examples(request, monkeypatch):
+    """An example runs in an empty folder or, if it is for an exercise, in a learner's wine."""
+    if not isinstance(request.node, pytest.DoctestItem):
+        yield
+        return
+    folder = request.getfixturevalue("tmp_path")
+    if request.node.name.rpartition(".")[2] in pcacourse.__all__:
+        for name, value in private_jupyter(folder).items():
+            monkeypatch.setenv(name, value)
+        fill(folder, installed_course())
+        folder /= "exercises/wine"
+        monkeypatch.setattr("IPython.display.display", lambda card, raw: print(card["text/plain"]))
+    monkeypatch.chdir(folder)
+    with plt.rc_context():
+        yield
 
 
 @pytest.hookimpl(wrapper=True)

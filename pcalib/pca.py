@@ -183,7 +183,12 @@ class PCA:
         return pd.DataFrame(values, scores.index, self.table.columns, copy=False)
 
     def summary(self) -> pd.DataFrame:
-        """The importance of each component, laid out as R's `summary(prcomp(...))` does."""
+        """The importance of each component, laid out as R's `summary(prcomp(...))` does.
+
+        >>> pca = fit([[1, 2], [2, 1], [3, 4], [4, 3]], scale=True)
+        >>> pca.summary().loc["Proportion of variance"].round(2).tolist()
+        [0.8, 0.2]
+        """
         rows = {
             "Standard deviation": np.sqrt(self.variances),
             "Proportion of variance": self.proportions,
@@ -192,12 +197,21 @@ class PCA:
         return pd.DataFrame(rows).T
 
     def position(self, component: str) -> int:
-        """Give a component's place, counting from 0, or refuse a name that this fit lacks."""
+        """Give a component's place, counting from 0, or refuse a name that this fit lacks.
+
+        >>> fit([[1, 2], [2, 1], [4, 5]], scale=False).position("PC2")
+        1
+        """
         inputs.check_choice("component", component, self.loadings.columns)
         return int(self.loadings.columns.get_loc(component))
 
     def check_spread(self, k: int) -> None:
-        """Refuse to go on if any of the first k components has no variance."""
+        """Refuse to go on if any of the first k components has no variance.
+
+        >>> fit([[1, 2], [2, 4], [4, 8]], scale=False).check_spread(2)  # doctest: +ELLIPSIS
+        Traceback (most recent call last):
+        ValueError: PC2 has no variance, ...
+        """
         if k > self.rank:
             raise ValueError(
                 f"PC{k} has no variance, as some columns are constant or are sums of others. "

@@ -26,7 +26,14 @@ class Regression:
     intercept: float
 
     def predict(self, new: Table) -> pd.Series:
-        """Predict the response of new rows. Columns are matched by name."""
+        """Predict the response of new rows. Columns are matched by name.
+
+        >>> from pcalib import load
+        >>> gasoline = load("gasoline")
+        >>> model = pcr(gasoline[:50], "octane", scale=False, k=4)
+        >>> model.predict(gasoline[50:53]).round().tolist()
+        [88.0, 87.0, 88.0]
+        """
         rows = inputs.matching_columns(new, self.coefficients.index)
         return (rows @ self.coefficients + self.intercept).rename("prediction")
 

@@ -71,6 +71,12 @@ def save_results(
     """Save everything in a new folder, and give its path. If the name is taken, a number is added.
 
     The keys of `tables` and `figures` are file names, whose endings choose the formats.
+
+    >>> from pcalib import fit, load
+    >>> pca = fit(load("protein"), scale=True)
+    >>> saved = save_results("results", "My report.", {"scores.csv": pca.scores}, {})
+    >>> (saved / "scores.csv").is_file()
+    True
     """
     wanted = Path(folder).expanduser().absolute()
     for number in itertools.count(1):

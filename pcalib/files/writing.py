@@ -27,6 +27,11 @@ def write_table(table: Table, path: str | PathLike[str]) -> None:
     """Save a table with its row names as .csv or .xlsx, replacing any file of that name.
 
     No label becomes a formula: xlsx stores it as text, and CSV gets `safe_cell`'s apostrophe.
+
+    >>> from pcalib import fit, load, read_table
+    >>> write_table(fit(load("protein"), scale=True).scores, "scores.xlsx")
+    >>> read_table("scores.xlsx").shape
+    (25, 9)
     """
     path, frame = (
         Path(path).expanduser(),

@@ -15,6 +15,11 @@ def use_style() -> None:
     """Give every later figure the course's look and, in a notebook, a crisp picture with alt text.
 
     The alt text is the figure's label (`figure.set_label("...")`), or else its titles and axes.
+
+    >>> use_style()
+    >>> figure, ax = plt.subplots()
+    >>> ax.spines["top"].get_visible()
+    False
     """
     shell: Any = get_ipython()
     if shell is not None:

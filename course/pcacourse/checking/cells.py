@@ -31,7 +31,12 @@ class NotRight(Exception):
 
 
 def check(question: str) -> None:
-    """Say whether your answer to a question is right, and if it is not, what may be wrong."""
+    """Say whether your answer to a question is right, and if it is not, what may be wrong.
+
+    >>> outlier = 122
+    >>> check("outlier")  # doctest: +ELLIPSIS
+    ✓ Right: outlier...
+    """
     from pcacourse.checking.collecting import collect
     from pcacourse.checking.judging import judge
 
@@ -47,7 +52,11 @@ def check(question: str) -> None:
 
 
 def hint(question: str) -> None:
-    """Show a hint. Each call adds the next one, from a nudge to nearly the method."""
+    """Show a hint. Each call adds the next one, from a nudge to nearly the method.
+
+    >>> hint("standardise")  # doctest: +ELLIPSIS
+    Hint 1 of ...
+    """
     hints = _key(question).hints
     _hints_shown[Path.cwd(), question] += 1
     shown = hints[: _hints_shown[Path.cwd(), question]]

@@ -12,6 +12,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.sign import NotebookNotary
 
+from pcacourse.checking.keys import VISIBLE_FILE
 from pcacourse.course import STATE, SYLLABUS, Course, CourseError
 from pcacourse.files import write_whole
 from pcacourse.learner.contents import CONTENTS, contents_page
@@ -91,7 +92,7 @@ class Filling:
                 self.consider_notebook(path, content)
             # A table beside an exercise may have been edited; the checker's answers are ours.
             elif path not in self.present or (
-                target.name == "visible.json" and target.read_bytes() != content
+                target.name == VISIBLE_FILE and target.read_bytes() != content
             ):
                 self.files[path] = content
 

@@ -120,7 +120,11 @@ def as_text(message: str) -> str:
 
 
 def progress() -> Progress:
-    """Mark your saved exercises afresh, and see what to do next."""
+    """Mark your saved exercises afresh, and see what to do next.
+
+    >>> "Lesson 01" in str(progress())
+    True
+    """
     return measure(find_workspace(), find_course())
 
 

@@ -28,7 +28,11 @@ class Prose:
 
 
 def solution(question: str) -> Prose:
-    """Show the worked solution, or the model answer, of a question in this exercise."""
+    """Show the worked solution, or the model answer, of a question in this exercise.
+
+    >>> solution("standardise")  # doctest: +ELLIPSIS
+    **A worked solution to `standardise`.** ...
+    """
     try:
         return Prose(worked_solution(find_course(), read_visible(Path.cwd()).exercise, question))
     except (CourseError, QuestionError) as error:

@@ -24,7 +24,7 @@ dependencies:
   - nbgrader>=0.9.5,<0.10
   - nh3>=0.3
   - numpy>=2.0
-  - pandas>=2.2
+  - pandas>=3.0
   - pillow>=10
   - psutil>=6
   - pygments>=2.18

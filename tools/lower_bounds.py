@@ -13,7 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 from tools.lab_server import COMMAND, running
 from tools.refresh import ROOT, execute
 
-# It has a biplot, live figures and scikit-learn.
+# It has biplots, live figures and grouped tables.
 LESSON = ROOT / "lessons/05_loadings.ipynb"
 EXERCISE = ROOT / "solutions/wine/wine.ipynb"
 

@@ -1,11 +1,13 @@
 """Drive JupyterLab in headless Chromium, as a learner would."""
 
 import json
+from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 from tools.programs import find_chromium
 
@@ -14,7 +16,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 @contextmanager
-def chromium():
+def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)
         try:
@@ -23,7 +25,7 @@ def chromium():
             browser.close()
 
 
-def dark_theme(folder):
+def dark_theme(folder: Path) -> dict[str, str]:
     """Variables that start JupyterLab in its dark theme."""
     settings = folder / "@jupyterlab" / "apputils-extension" / "themes.jupyterlab-settings"
     settings.parent.mkdir(parents=True)
@@ -31,7 +33,7 @@ def dark_theme(folder):
     return {"JUPYTERLAB_SETTINGS_DIR": str(folder)}
 
 
-def open_notebook(page, address, path):
+def open_notebook(page: Page, address: str, path: str) -> None:
     """Show one notebook alone, and wait for its kernel."""
     server = urlsplit(address)
     page.set_default_timeout(PATIENCE_MS)
@@ -41,24 +43,24 @@ def open_notebook(page, address, path):
     wait_until_idle(page)
 
 
-def wait_until_idle(page):
+def wait_until_idle(page: Page) -> None:
     page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible").wait_for()
     waiting = page.locator(".jp-InputPrompt", has_text="*")
     expect(waiting).to_have_count(0, timeout=PATIENCE_MS)
 
 
-def choose(page, menu, item):
+def choose(page: Page, menu: str, item: str) -> None:
     page.get_by_role("menuitem", name=menu, exact=True).click()
     page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
 
 
-def run_all(page):
+def run_all(page: Page) -> None:
     choose(page, "Run", "Run All Cells")
     page.locator(".jp-Notebook-ExecutionIndicator[data-status=busy]:visible").wait_for()
     wait_until_idle(page)
 
 
-def accessibility_faults(page, selector=None):
+def accessibility_faults(page: Page, selector: str | None = None) -> list[str]:
     """What axe finds wrong with a page, or with the parts of it that a selector picks."""
     return [
         f"{fault['id']}: {node['html'][:120]}"

@@ -5,20 +5,26 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 COMMAND = (sys.executable, "-m", "pcacourse")
 
 
-def private_jupyter(home):
+def private_jupyter(home: str | Path) -> dict[str, str]:
     """Variables that keep Jupyter and IPython away from the user's own settings."""
     names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     return {name: str(Path(home, name.lower())) for name in names}
 
 
 @contextmanager
-def running(*arguments, cwd=None, env=None, command=COMMAND):
+def running(
+    *arguments: object,
+    cwd: Path | None = None,
+    env: dict[str, str] | None = None,
+    command: Sequence[str] = COMMAND,
+) -> Iterator[str]:
     """Yield the address, with its token, that `pca-course ARGUMENTS` prints."""
     with (
         tempfile.TemporaryDirectory() as home,
@@ -32,7 +38,7 @@ def running(*arguments, cwd=None, env=None, command=COMMAND):
         ) as server,
     ):
         try:
-            addresses = (re.search(r"http://\S+token=\w+", line) for line in server.stdout)
+            addresses = (re.search(r"http://\S+token=\w+", line) for line in server.stdout or ())
             address = next(filter(None, addresses), None)
             assert address, "the server stopped before it printed its address"
             yield address[0]

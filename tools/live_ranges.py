@@ -1,13 +1,17 @@
 """States that take each control of a live figure across its range."""
 
 import itertools
+from typing import Any
 
 import numpy as np
+
+from pcalib.widgets.engine.controls import Control
+from pcalib.widgets.engine.live import LiveFigure
 
 STOPS = 13
 
 
-def sweep(control):
+def sweep(control: Control) -> list[Any]:
     """States from one extreme of a control to the other."""
     spec = control.spec()
     if spec["kind"] == "switch":
@@ -24,7 +28,7 @@ def sweep(control):
     return list(range(count))
 
 
-def live_states(live):
+def live_states(live: LiveFigure) -> dict[str, list[dict[str, Any]]]:
     """For each control, its sweep with the others as they start, and then at their extremes."""
     sweeps = {name: sweep(control) for name, control in live.controls.items()}
     ends = [{name: states[end] for name, states in sweeps.items()} for end in (0, -1)]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from nbformat import NotebookNode
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted(ROOT.glob("lessons/[0-9]*.ipynb"))
@@ -19,28 +20,28 @@ SOLUTIONS = sorted(ROOT.glob("solutions/*/*.ipynb"))
 STRICT = {"PYTHONWARNINGS": "error,ignore:For consistency across implementations"}
 
 
-def read(path):
+def read(path: Path) -> NotebookNode:
     return nbformat.read(path, as_version=4)
 
 
-def pictures(cell):
+def pictures(cell: NotebookNode) -> list[NotebookNode]:
     return [output for output in cell.get("outputs", []) if "image/png" in output.get("data", {})]
 
 
-def is_live(cell):
+def is_live(cell: NotebookNode) -> bool:
     return any(output.data["text/plain"].startswith("Live figure") for output in pictures(cell))
 
 
-def is_quick_question(cell):
+def is_quick_question(cell: NotebookNode) -> bool:
     return cell.source.startswith("quick_question(")
 
 
-def prose_words(notebook):
+def prose_words(notebook: NotebookNode) -> int:
     prose = " ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     return len(re.findall(r"[^\W\d_][\w'’-]*", re.sub(r"(?s)```.*?```|\$\$.*?\$\$", "", prose)))
 
 
-def tidy(notebook):
+def tidy(notebook: NotebookNode) -> None:
     """Drop what belongs to one run or one machine, and give each picture its alt text."""
     notebook.metadata.pop("widgets", None)
     notebook.metadata["language_info"] = {"name": "python", "pygments_lexer": "ipython3"}
@@ -57,7 +58,7 @@ def tidy(notebook):
                 picture["alt"] = cell.metadata["alt"]
 
 
-def execute(path, env):
+def execute(path: Path, env: dict[str, str]) -> NotebookNode:
     notebook = read(path)
     client = NotebookClient(
         notebook,
@@ -70,7 +71,7 @@ def execute(path, env):
     return client.execute(env=os.environ | env)
 
 
-def refresh(path):
+def refresh(path: Path) -> None:
     notebook = execute(path, STRICT)
     tidy(notebook)
     nbformat.write(notebook, path)

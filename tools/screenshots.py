@@ -18,7 +18,7 @@ OVERLAP = 200
 @click.argument("folder", type=click.Path(path_type=Path))
 @click.option("--dark", is_flag=True, help="Use the dark theme.")
 @click.option("--unrun", is_flag=True, help="Show the stored outputs.")
-def main(notebook, folder, dark, unrun):
+def main(notebook: Path, folder: Path, dark: bool, unrun: bool) -> None:
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         course = Path(scratch, "course")
         theme = dark_theme(Path(scratch, "settings")) if dark else None

@@ -1,5 +1,7 @@
 """Random tables whose truth is known, for measuring how often a default is right."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -14,12 +16,20 @@ SHAPES = {
 }
 
 
-def noise(rng, n, p, shape="normal"):
+def noise(rng: np.random.Generator, n: int, p: int, shape: str = "normal") -> pd.DataFrame:
     """Unrelated columns, in units that differ up to threefold."""
     return pd.DataFrame(SHAPES[shape](rng, (n, p)) * np.linspace(1, 3, p))
 
 
-def factors(rng, n, p, shape="normal", count=3, between=0.5, loadings=(0.8, 0.8)):
+def factors(
+    rng: np.random.Generator,
+    n: int,
+    p: int,
+    shape: str = "normal",
+    count: int = 3,
+    between: float = 0.5,
+    loadings: tuple[float, float] = (0.8, 0.8),
+) -> pd.DataFrame:
     """Columns that each measure one of `count` factors, which are correlated by `between`.
 
     The columns' correlations with their factors run evenly over the range `loadings`.
@@ -30,7 +40,9 @@ def factors(rng, n, p, shape="normal", count=3, between=0.5, loadings=(0.8, 0.8)
     return pd.DataFrame(common[:, np.arange(p) % count] * strength + own)
 
 
-def spiked(rng, n, p, variances, shape="normal"):
+def spiked(
+    rng: np.random.Generator, n: int, p: int, variances: Sequence[float], shape: str = "normal"
+) -> tuple[pd.DataFrame, np.ndarray]:
     """Leading components of given variances, and the rest of variance 1. Gives the loadings too."""
     k = len(variances)
     V = np.linalg.qr(np.random.default_rng(p).normal(size=(p, k))).Q
@@ -39,6 +51,6 @@ def spiked(rng, n, p, variances, shape="normal"):
     return pd.DataFrame(rest + (leading - rest @ V) @ V.T), V
 
 
-def survey_weights(rng, n):
+def survey_weights(rng: np.random.Generator, n: int) -> np.ndarray:
     """Weights that cost about two fifths of the rows' worth."""
     return rng.lognormal(0, 0.7, n)

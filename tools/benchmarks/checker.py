@@ -5,18 +5,19 @@ import io
 import statistics
 import time
 from pathlib import Path
+from typing import Any
 
 from pcacourse import check
 from pcacourse.authoring.building import exercise_names
 from pcacourse.checking.cells import NotRight
 from pcacourse.checking.encoding import decode
-from pcacourse.checking.keys import read_visible
+from pcacourse.checking.keys import Key, read_visible
 
 ROOT = Path(__file__).parents[2]
 GOAL_MS = 50
 
 
-def milliseconds(key, answers):
+def milliseconds(key: Key, answers: list[Any]) -> float:
     """The median time of a check whose function, if it has one, only hands back `answers`."""
     times = []
     for _ in range(6):
@@ -32,7 +33,7 @@ def milliseconds(key, answers):
     return statistics.median(times[1:])
 
 
-def spoilt(encoded):
+def spoilt(encoded: Any) -> Any:
     """Wrong in no named way, which is the slowest case: every mistake is tried."""
     if isinstance(encoded, dict):
         return {name: spoilt(value) for name, value in encoded.items()}

@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,19 +21,19 @@ REPEATS = 3
 COMMAND = ["-m", "pcacourse"]
 
 
-def seconds(arguments, cwd):
+def seconds(arguments: list[str], cwd: Path) -> float:
     began = time.perf_counter()
     subprocess.run([sys.executable, *arguments], cwd=cwd, check=True, capture_output=True)
     return time.perf_counter() - began
 
 
-def medians(*timers):
+def medians(*timers: Callable[[], float]) -> list[float]:
     """The timers take turns, so that a busy spell falls on all of them."""
     rounds = [[timer() for timer in timers] for _ in range(REPEATS)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
-def main(folder):
+def main(folder: Path) -> None:
     course = installed_course()
     fill(folder, course)
     exercises = course.entries("exercise")
@@ -40,7 +41,7 @@ def main(folder):
         shutil.copy(course.solution(entry.name), folder / entry.path)
     wine = folder / "exercises" / "wine"
 
-    def cold():
+    def cold() -> float:
         (folder / MARKED).unlink(missing_ok=True)
         return seconds([*COMMAND, "check"], folder)
 

@@ -16,6 +16,7 @@ import subprocess
 import sys
 import sysconfig
 import time
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -58,17 +59,17 @@ class Cost:
     cpu: float = 0
     megabytes: float = 0
 
-    def __add__(self, other):
+    def __add__(self, other: "Cost") -> "Cost":
         return Cost(self.seconds + other.seconds, self.cpu + other.cpu)
 
-    def scaled_up(self, start_up):
-        def whole(sample, fixed):
+    def scaled_up(self, start_up: "Cost") -> "Cost":
+        def whole(sample: float, fixed: float) -> float:
             return fixed + (sample - fixed) * CLASS_SIZE / SAMPLE
 
         return Cost(whole(self.seconds, start_up.seconds), whole(self.cpu, start_up.cpu))
 
 
-def measure(arguments, cwd, **variables):
+def measure(arguments: Sequence[object], cwd: Path, **variables: str) -> Cost:
     """Time, and the processor time and peak memory of the command with all that it starts."""
     path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     # Everyone gets compiled bytecode, as in an ordinary installation.
@@ -89,7 +90,7 @@ def measure(arguments, cwd, **variables):
     return cost
 
 
-def hand_in(folder, exercise, numbers):
+def hand_in(folder: Path, exercise: str, numbers: Iterable[int]) -> Path:
     """Typical mistakes and saved outputs. No two answers are the same text; a third of the
     students add a figure of their own, and a third a table."""
     attempts = Attempts(COURSE, exercise)
@@ -107,16 +108,16 @@ def hand_in(folder, exercise, numbers):
     return folder
 
 
-def grade(submissions, out, *options):
+def grade(submissions: Path, out: Path, *options: object) -> Cost:
     return measure(["-m", "pcacourse", "grade", submissions, "--out", out, *options], out.parent)
 
 
-def stock(root, exercise):
+def stock(root: Path, exercise: str) -> Cost:
     shutil.copytree(COURSE.solutions, root / "solutions")
     hand_in(root / "course" / "submitted", exercise, range(1, SAMPLE + 1))
     shutil.copy(COURSE.nbgrader_config, root / "course")
 
-    def nbgrader(*arguments):
+    def nbgrader(*arguments: str) -> Cost:
         return measure(["-m", "nbgrader", *arguments], root / "course")
 
     nbgrader("generate_assignment", exercise)
@@ -125,7 +126,7 @@ def stock(root, exercise):
     return cost.scaled_up(start_up + start_up)
 
 
-def otter(root, exercise, packages):
+def otter(root: Path, exercise: str, packages: Path) -> Cost:
     """Its quickest route: one process, no container and no feedback pages."""
     paths = sorted(hand_in(root, exercise, range(1, SAMPLE + 1)).glob("*/*/*.ipynb"))
     for path in paths:
@@ -145,13 +146,13 @@ def otter(root, exercise, packages):
     return measure(["-c", OTTER_RUN, *paths], root, **variables).scaled_up(start_up)
 
 
-def automatic_marks(path):
+def automatic_marks(path: Path) -> dict[tuple[object, str], float | None]:
     with open_gradebook(path) as book:
         grades = read_marks(book).grades
     return {(who, q): mark.auto_score for who, marks in grades.items() for q, mark in marks.items()}
 
 
-def main(folder, exercise, otter_packages, thousand):
+def main(folder: Path, exercise: str, otter_packages: Path | None, thousand: bool) -> None:
     grade(hand_in(folder / "one", exercise, [1]), folder / "warm-up")
     submissions = hand_in(folder / "in", exercise, range(1, CLASS_SIZE + 1))
     peer = stock(folder / "stock", exercise)
@@ -174,7 +175,7 @@ def main(folder, exercise, otter_packages, thousand):
         ten_times(folder, exercise, ours)
 
 
-def ten_times(folder, exercise, usual):
+def ten_times(folder: Path, exercise: str, usual: Cost) -> None:
     submissions = hand_in(folder / "thousand", exercise, range(1, 1001))
     first = grade(submissions, folder / "large", "--jobs", 2)
     notebook = f"{exercise}/{exercise}.ipynb"

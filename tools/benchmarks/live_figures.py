@@ -10,9 +10,12 @@ and shows it as the inline backend does. It is spared the usual cost of building
 import statistics
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
+from playwright.sync_api import Page
 
 from tools.lab_page import chromium, open_notebook, run_all
 from tools.lab_server import running
@@ -95,7 +98,7 @@ THEIRS = f"""async (box) => {{ {TIMER}
 }}"""
 
 
-def with_rivals(lesson):
+def with_rivals(lesson: NotebookNode) -> tuple[NotebookNode, list[str]]:
     """The lesson's code, with the rivals of each live figure after it, and those figures' names."""
     cells, names = [nbformat.v4.new_code_cell(RIVAL)], []
     for cell in lesson.cells:
@@ -107,7 +110,9 @@ def with_rivals(lesson):
     return nbformat.v4.new_notebook(cells=cells, metadata=lesson.metadata), names
 
 
-def measure(page, address, folder, path):
+def measure(
+    page: Page, address: str, folder: Path, path: Path
+) -> Iterator[tuple[str, float, float]]:
     """For each figure, the two times of the control whose ratio is worst."""
     notebook, names = with_rivals(read(path))
     nbformat.write(notebook, folder / path.name)
@@ -127,7 +132,7 @@ def measure(page, address, folder, path):
         yield name, *max(zip(ours, theirs, strict=True), key=lambda pair: pair[0] / pair[1])
 
 
-def main(paths):
+def main(paths: list[Path]) -> None:
     print("| Lesson | Figure | Live (ms) | `interact` (ms) | Ratio |\n|---|---|--:|--:|--:|")
     ratios = []
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:

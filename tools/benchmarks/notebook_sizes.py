@@ -1,21 +1,24 @@
 """Count what each notebook holds, and time each lesson from a fresh kernel."""
 
 import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
+from nbformat import NotebookNode
 
 from pcacourse.checking.loading import load_keys
 from tools.refresh import LESSONS, SOLUTIONS, is_live, is_quick_question, prose_words, read
 
 
-def seconds_to_run(notebook):
+def seconds_to_run(notebook: NotebookNode) -> float:
     began = time.perf_counter()
     NotebookClient(notebook, extra_arguments=["--log-level=ERROR"]).execute()
     return time.perf_counter() - began
 
 
-def lessons():
+def lessons() -> Iterator[Sequence[Any]]:
     imports = nbformat.v4.new_code_cell("import pcalib, matplotlib.pyplot")
     empty = min(seconds_to_run(nbformat.v4.new_notebook(cells=[imports])) for _ in range(3))
     for path in LESSONS:
@@ -24,7 +27,7 @@ def lessons():
         yield path.stem, prose_words(notebook), *counts, f"{seconds_to_run(notebook) / empty:.1f}×"
 
 
-def exercises():
+def exercises() -> Iterator[Sequence[Any]]:
     for path in SOLUTIONS:
         notebook, keys = read(path), load_keys(path.parent)
         marks = [cell.metadata.get("nbgrader", {}) for cell in notebook.cells]
@@ -41,7 +44,7 @@ def exercises():
         )
 
 
-def show(heading, rows):
+def show(heading: str, rows: Iterable[Sequence[Any]]) -> None:
     rows = list(rows)
     _, *columns = zip(*rows, strict=True)
     total = ["**All**", *(sum(column) if isinstance(column[0], int) else "" for column in columns)]

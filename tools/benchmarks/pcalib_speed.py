@@ -7,6 +7,7 @@ Both sides take a labelled table and give labelled results. Times are the best o
 import sys
 import time
 import tracemalloc
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -23,17 +24,19 @@ from pcalib import _display, fit, load
 _display.PATIENCE_SECONDS = float("inf")
 
 
-def made_up(n, p):
+def made_up(n: int, p: int) -> pd.DataFrame:
     rng = np.random.default_rng(0)
     values = rng.normal(size=(n, 3)) @ rng.normal(size=(3, p)) + rng.normal(size=(n, p))
     return pd.DataFrame(values + rng.normal(size=p), columns=[f"x{j}" for j in range(p)])
 
 
-def numeric(name):
+def numeric(name: str) -> pd.DataFrame:
     return load(name).select_dtypes("number").dropna().astype(float)
 
 
-def race(ours, theirs, seconds=1.5):
+def race(
+    ours: Callable[[], object], theirs: Callable[[], object], seconds: float = 1.5
+) -> tuple[str, str, str]:
     """Time the two in turn, so that a busy machine slows both."""
     best, start = [np.inf, np.inf], time.perf_counter()
     turns = 0
@@ -48,7 +51,7 @@ def race(ours, theirs, seconds=1.5):
     return f"{best[0] * 1000:,.1f} ms", f"{best[1] * 1000:,.1f} ms", f"{best[1] / best[0]:.1f}×"
 
 
-def peak_bytes(work):
+def peak_bytes(work: Callable[[], object]) -> int:
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
@@ -56,29 +59,29 @@ def peak_bytes(work):
     return peak
 
 
-def row(*cells):
+def row(*cells: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
 
 
-def heading(*cells):
+def heading(*cells: str) -> None:
     print()
     row(*cells)
     row(*["---"] * len(cells))
 
 
-def size(table):
+def size(table: pd.DataFrame) -> str:
     return "{:,} × {:,}".format(*table.shape)
 
 
-def scikit_scores(table):
+def scikit_scores(table: pd.DataFrame) -> pd.DataFrame:
     with sklearn.config_context(transform_output="pandas"):
         return PCA().fit_transform(StandardScaler().fit_transform(table))
 
 
-def scikit_bootstrap(table, resamples=1000):
+def scikit_bootstrap(table: pd.DataFrame, resamples: int = 1000) -> pd.DataFrame:
     rng, values = np.random.default_rng(0), table.to_numpy()
 
-    def loadings(rows):
+    def loadings(rows: np.ndarray) -> np.ndarray:
         return PCA().fit(StandardScaler().fit_transform(rows)).components_.T
 
     V, draws = loadings(values), []
@@ -88,7 +91,7 @@ def scikit_bootstrap(table, resamples=1000):
     return pd.DataFrame(np.quantile(draws, [0.025, 0.975], axis=0).reshape(2, -1).T)
 
 
-def numpy_parallel(table):
+def numpy_parallel(table: pd.DataFrame) -> pd.Series:
     rng, (n, p), draws = np.random.default_rng(0), table.shape, []
     for _ in range(200):
         X = rng.normal(size=(n, p))
@@ -96,20 +99,21 @@ def numpy_parallel(table):
     return pd.Series(np.quantile(draws, 0.95, axis=0))
 
 
-def numpy_stepwise(table, scores):
+def numpy_stepwise(table: pd.DataFrame, scores: pd.Series) -> pd.Series:
     X, y = (table - table.mean()).to_numpy(), scores.to_numpy()
-    chosen, r2 = [], []
+    chosen: list[int] = []
+    r2 = []
     for _ in table.columns:
         errors = {}
         for j in set(range(X.shape[1])) - set(chosen):
             A = X[:, [*chosen, j]]
             errors[j] = ((y - A @ np.linalg.lstsq(A, y)[0]) ** 2).sum()
-        chosen.append(min(errors, key=errors.get))
+        chosen.append(min(errors, key=errors.__getitem__))
         r2.append(1 - errors[chosen[-1]] / (y @ y))
     return pd.Series(r2, table.columns[chosen])
 
 
-def scikit_hidden_cells(table):
+def scikit_hidden_cells(table: pd.DataFrame) -> pd.Series:
     """One fit to a fold, and the same leverage shortcut that pcalib takes."""
     values, errors = table.to_numpy(), np.zeros(table.shape[1])
     for train, test in KFold(10, shuffle=True, random_state=0).split(values):
@@ -123,7 +127,7 @@ def scikit_hidden_cells(table):
     return pd.Series(errors / values.size)
 
 
-def scikit_pcr(table, response, most=10):
+def scikit_pcr(table: pd.DataFrame, response: str, most: int = 10) -> pd.Series:
     """One PCA to a fold, and a regression for each of only the first ten k."""
     X, y = table.drop(columns=response).to_numpy(), table[response].to_numpy()
     errors = np.zeros(most)
@@ -135,7 +139,7 @@ def scikit_pcr(table, response, most=10):
     return pd.Series(np.sqrt(errors / len(y)))
 
 
-def numpy_fill(table, k):
+def numpy_fill(table: pd.DataFrame, k: int) -> pd.DataFrame:
     """The textbook loop, stopped by pcalib's own test."""
     gaps, values = table.isna().to_numpy(), table.fillna(table.mean()).to_numpy()
     tolerance = 1e-5 * values.std(axis=0, ddof=1)
@@ -149,27 +153,27 @@ def numpy_fill(table, k):
     return pd.DataFrame(values, table.index, table.columns)
 
 
-def with_gaps(table):
+def with_gaps(table: pd.DataFrame) -> pd.DataFrame:
     return table.mask(np.random.default_rng(0).random(table.shape) < 0.1)
 
 
-def compare_fit(table):
-    def ours():
+def compare_fit(table: pd.DataFrame) -> None:
+    def ours() -> pd.DataFrame:
         return fit(table, scale=True).scores
 
     memory = f"{peak_bytes(ours) / (8 * table.size):.1f}×" if table.size > 10**6 else ""
     row(size(table), *race(ours, lambda: scikit_scores(table)), memory)
 
 
-def compare_bootstrap(name, table):
-    def ours(resamples=1000):
+def compare_bootstrap(name: str, table: pd.DataFrame) -> None:
+    def ours(resamples: int = 1000) -> pd.DataFrame:
         return pcalib.bootstrap(fit(table, scale=True), resamples, seed=0).interval("loadings")
 
     times = race(ours, lambda: scikit_bootstrap(table))
     row(f"{name}, {size(table)}", *times, f"{peak_bytes(lambda: ours(10_000)) / 1e6:.0f} MB")
 
 
-def compare_methods(name, table):
+def compare_methods(name: str, table: pd.DataFrame) -> None:
     pca, gappy, last = fit(table, scale=True), with_gaps(table), table.columns[-1]
     pairs = {
         "parallel analysis": (
@@ -197,7 +201,7 @@ def compare_methods(name, table):
         row(work, f"{name}, {size(table)}", *race(*pair, seconds=0.5))
 
 
-def fit_section():
+def fit_section() -> None:
     heading("`fit` and `scores`", "pcalib", "scikit-learn", "Speed", "Peak memory / table")
     for name in ("protein", "wine", "schools", "nci60"):
         compare_fit(numeric(name))
@@ -205,20 +209,20 @@ def fit_section():
         compare_fit(made_up(*shape))
 
 
-def bootstrap_section():
+def bootstrap_section() -> None:
     heading("1,000 resamples", "pcalib", "scikit-learn loop", "Speed", "Peak memory, 10,000")
     for name in ("protein", "wine"):
         compare_bootstrap(name, numeric(name))
     compare_bootstrap("made up", made_up(8_000, 6))
 
 
-def methods_section():
+def methods_section() -> None:
     heading("Work", "Table", "pcalib", "Plain loop", "Speed")
     for name in ("wine", "schools"):
         compare_methods(name, numeric(name))
 
 
-def shapes_section():
+def shapes_section() -> None:
     heading("Other shapes", "pcalib", "scikit-learn", "Speed", "Peak memory / table")
     for shape in [(1_000_000, 3), (20_000, 500), (1_000, 1_000), (800, 1_200), (10, 200_000)]:
         compare_fit(made_up(*shape))

@@ -56,7 +56,7 @@ class SharedScript(RequestHandler):
 
 
 class ReviewServer(ServerApp):
-    default_services = ("auth",)
+    default_services = ("auth",)  # type: ignore[assignment]
 
     def init_webapp(self) -> None:
         """No extension has added its routes yet, so these come before them all."""

@@ -1,13 +1,13 @@
 """Drive JupyterLab in headless Chromium, as a learner would."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 from tools.programs import find_chromium
 
@@ -58,6 +58,21 @@ def run_all(page: Page) -> None:
     choose(page, "Run", "Run All Cells")
     page.locator(".jp-Notebook-ExecutionIndicator[data-status=busy]:visible").wait_for()
     wait_until_idle(page)
+
+
+def drag(page: Page, element: Locator, start: Sequence[float], end: Sequence[float]) -> None:
+    """Drag between two places in an element, given as fractions of its width and height."""
+    element.scroll_into_view_if_needed()
+    box = element.bounding_box()
+    assert box
+    (x0, y0), (x1, y1) = (
+        (box["x"] + across * box["width"], box["y"] + down * box["height"])
+        for across, down in (start, end)
+    )
+    page.mouse.move(x0, y0)
+    page.mouse.down()
+    page.mouse.move(x1, y1, steps=25)
+    page.mouse.up()
 
 
 def accessibility_faults(page: Page, selector: str | None = None) -> list[str]:

@@ -51,6 +51,7 @@ def tidy(notebook: NotebookNode) -> None:
             for kind in [kind for kind in output.get("data", {}) if "jupyter.widget" in kind]:
                 del output.data[kind]
         for output in pictures(cell):
+            output.metadata.pop("pcalib", None)
             picture = output.metadata.setdefault("image/png", {})
             if is_live(cell):
                 cell.metadata["alt"] = picture["alt"]

@@ -53,6 +53,8 @@ def serve(
         "MappingKernelManager.transport_encryption": "auto",
         "LabApp.log_level": "ERROR",
         "LabApp.app_settings_dir": LAB_SETTINGS,
+        # Installing copies our extension too, but in a checkout that copy can be out of date.
+        "LabApp.extra_labextensions_path": LAB_SETTINGS,
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",

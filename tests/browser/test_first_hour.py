@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tools.lab_page import (
     PATIENCE_MS,
     accessibility_faults,
+    drag,
     open_notebook,
     run_all,
     wait_until_idle,
@@ -29,20 +30,6 @@ def cell_with(page, text):
     return cell
 
 
-def drag(page, element, start, end):
-    """Drag between two places in an element, given as fractions of its width and height."""
-    element.scroll_into_view_if_needed()
-    box = element.bounding_box()
-    (x0, y0), (x1, y1) = (
-        (box["x"] + across * box["width"], box["y"] + down * box["height"])
-        for across, down in (start, end)
-    )
-    page.mouse.move(x0, y0)
-    page.mouse.down()
-    page.mouse.move(x1, y1, steps=25)
-    page.mouse.up()
-
-
 def lines_of(figure):
     return figure.locator(".moving g path").evaluate_all("all => all.map(e => e.getAttribute('d'))")
 
@@ -55,7 +42,7 @@ def test_lesson_01_follows_the_hand_and_the_keyboard(page, address):
     )
     open_notebook(page, address, "lessons/01_projection.ipynb")
     turning = cell_with(page, "turn_a_line")
-    expect(turning.locator(".jp-OutputArea img")).to_be_visible()
+    expect(turning.locator(".jp-OutputArea-output")).to_have_count(0)
 
     question = page.locator(".pcalib-question").first
     question.get_by_text("(0.5, 0.5)").press("Enter")

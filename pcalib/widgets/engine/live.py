@@ -24,9 +24,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
-import anywidget
 import numpy as np
 import traitlets
 from matplotlib import rc_context
@@ -38,11 +36,13 @@ from matplotlib.transforms import Bbox
 
 from pcalib.plots.style import STYLE
 from pcalib.widgets.engine.controls import Control, Drag
+from pcalib.widgets.engine.linked import LinkedWidget, script
 from pcalib.widgets.engine.svg import POINTS_PER_INCH, to_svg
 
 PIXELS_PER_INCH = 96
 STILL_DPI = 132
 LETTERS_PER_INCH = 14
+PLAYER = [Path(__file__).with_name(name) for name in ("controls.js", "player.js")]
 _UNSIGNED = {"Software": None}
 
 # Decorates a function that draws a live figure.
@@ -130,46 +130,51 @@ class LiveFigure:
         caption.remove()
         return png.getvalue()
 
+    def scene(self) -> dict[str, Any]:
+        """All that player.js needs, but for the frames."""
+        drag = None
+        if self.drag:
+            sliders = self.drag.steer(np.zeros(2), np.ones(2), self.read(self.start))
+            drag = self.drag.spec() | {"slider": next(iter(sliders))}
+        return {
+            "background": self.background,
+            "controls": [{"name": name, **each.spec()} for name, each in self.controls.items()],
+            "description": self.description,
+            "drag": drag,
+            "start": self.start,
+            "end": self.end,
+            "style": Path(__file__).with_name("live.css").read_text(encoding="utf-8"),
+            "width": round(self.figure.get_figwidth() * PIXELS_PER_INCH),
+        }
+
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        # One bundle, so that a notebook that has not been run falls back on the still picture.
-        width = round(self.figure.get_figwidth() * PIXELS_PER_INCH)
-        bundle, _metadata = _View(self, width)._repr_mimebundle_() or ({}, {})
-        bundle["image/png"] = base64.b64encode(self.still(self.end)).decode()
-        bundle["text/plain"] = f"Live figure: {self.description}"
-        return bundle, {"image/png": {"width": width, "alt": self.description}}
+        # Where no widget can be shown, a reader gets the result. A learner who comes back to the
+        # notebook may not have done the task, so the course's extension shows them the start.
+        start, end = (base64.b64encode(self.still(at)).decode() for at in (self.start, self.end))
+        view = _View(self)
+        bundle, _metadata = view._repr_mimebundle_() or ({}, {})
+        bundle |= {"image/png": end, "text/plain": f"Live figure: {self.description}"}
+        picture = {"width": view.scene["width"], "alt": self.description}
+        return bundle, {"image/png": picture, "pcalib": {"start": start}}
 
 
-class _View(anywidget.AnyWidget):
+class _View(LinkedWidget):
     """One showing of a live figure.
 
     ipywidgets sends one change at a time and keeps only the newest of those that wait, so a fast
     drag never queues up behind the hand.
     """
 
-    _esm = Path(__file__).with_name("live.js").read_text(encoding="utf-8")
+    _esm = script(*PLAYER, Path(__file__).with_name("live.js"))
 
-    model = traitlets.Unicode().tag(sync=True)
     scene = traitlets.Dict().tag(sync=True)
-    frame = traitlets.Unicode().tag(sync=True)
+    frame = traitlets.Dict().tag(sync=True)
     state = traitlets.Dict().tag(sync=True, echo_update=False)
     pointer = traitlets.Dict().tag(sync=True, echo_update=False)
 
-    def __init__(self, live: LiveFigure, width: int) -> None:
-        scene = {
-            "background": live.background,
-            "controls": [{"name": name, **each.spec()} for name, each in live.controls.items()],
-            "description": live.description,
-            "drag": live.drag and live.drag.spec(),
-            "start": live.start,
-            "end": live.end,
-            "style": Path(__file__).with_name("live.css").read_text(encoding="utf-8"),
-            "width": width,
-        }
-        # The browser must know the id from the first message, so we choose it.
-        model, frame = uuid4().hex, live.frame(live.start)
-        super().__init__(model_id=model, model=model, scene=scene, state=live.start, frame=frame)
+    def __init__(self, live: LiveFigure) -> None:
+        super().__init__(scene=live.scene(), state=live.start, frame=_frame(live, live.start))
         self._live = live
-        self._drawn = live.start
         self._thread = threading.current_thread()
         self._loop = asyncio.get_event_loop()
         self.observe(self._on_state, "state")
@@ -186,6 +191,10 @@ class _View(anywidget.AnyWidget):
             self._loop.call_soon_threadsafe(self._redraw)
 
     def _redraw(self) -> None:
-        if self.state != self._drawn:
-            self._drawn = self.state
-            self.frame = self._live.frame(self._drawn)
+        if self.state != self.frame["state"]:
+            self.frame = _frame(self._live, self.state)
+
+
+def _frame(live: LiveFigure, state: dict[str, Any]) -> dict[str, Any]:
+    """A frame says which state it shows, so that the browser can tell when it is out of date."""
+    return {"svg": live.frame(state), "state": state}

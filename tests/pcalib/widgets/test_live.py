@@ -71,7 +71,7 @@ def test_changes_from_another_thread_are_drawn_on_the_main_one_and_only_the_newe
     calls = []
 
     async def slide():
-        view = _View(one_dot(calls), 400)
+        view = _View(one_dot(calls))
         calls.clear()
         hand = threading.Thread(
             target=lambda: [setattr(view, "state", {"x": x}) for x in (0, 2, 3)]
@@ -79,7 +79,7 @@ def test_changes_from_another_thread_are_drawn_on_the_main_one_and_only_the_newe
         hand.start()
         hand.join()
         await asyncio.sleep(0)
-        return view.frame
+        return view.frame["svg"]
 
     assert "at 10" in asyncio.run(slide())
     assert calls == [(10, threading.current_thread())]

@@ -1,0 +1,128 @@
+// Shows a live figure and reports its controls. It does no statistics, and does not know where its
+// frames come from. It follows controls.js in one script.
+
+const GLIDE_MS = 900;
+const LATE_MS = 700;
+const SPEAK_MS = 500;
+const LATE = "Waiting for Python, which is busy or out of reach. The picture has not caught up.";
+
+// `source.ask(state)` is to answer with `showFrame`, and `source.point(drag)` with `showState` too.
+function play(scene, source) {
+  let state = scene.start;
+  let drawn = scene.start;
+  let gliding, late, pause;
+
+  const background = make("div");
+  background.innerHTML = scene.background;
+  const moving = make("div", { class: "moving" });
+  const picture = make("div", { role: "img", "aria-label": scene.description }, background, moving);
+  const stage = make("div", { class: "stage" }, picture);
+  const panel = make("div", { class: "panel" });
+  const everything = make("fieldset", {}, panel, stage);
+  const notice = make("div", { class: "notice", "aria-live": "polite" });
+  const spoken = make("div", { class: "spoken", role: "status" });
+
+  const controls = scene.controls.map((spec, number) => {
+    const set = (value) => {
+      cancelAnimationFrame(gliding);
+      ask({ ...state, [spec.name]: value });
+    };
+    const [element, show] = CONTROLS[spec.kind](spec, set, () => state[spec.name]);
+    element.dataset.control = number;
+    (spec.kind === "handles" ? stage : panel).append(element);
+    return { ...spec, element, show };
+  });
+
+  if (scene.drag) {
+    const area = overAxes(scene.drag, "drag");
+    const at = (event) => toData(scene.drag, pointerIn(area, event));
+    const steered = controls.find(({ name }) => name === scene.drag.slider);
+    onDrag(area, steered.element.querySelector("input"), (press) => {
+      cancelAnimationFrame(gliding);
+      const began = { from: at(press), state };
+      return (event) => source.point({ ...began, to: at(event), time: event.timeStamp });
+    });
+    picture.after(area);
+  }
+
+  if (!panel.childElementCount) panel.append("Drag a ring, or Tab to it and use the arrow keys.");
+  const showMe = make("button", { class: "show-me" }, "Show me");
+  const reset = make("button", { class: "reset" }, "Reset");
+  showMe.hidden = same(scene.start, scene.end);
+  showMe.onclick = () => glide(scene.end, matchMedia("(prefers-reduced-motion)").matches ? 0 : GLIDE_MS);
+  reset.onclick = () => glide(scene.start, 0);
+  panel.append(make("span", { class: "actions" }, showMe, reset));
+
+  function same(one, other) {
+    return scene.controls.every(({ name }) => String(one[name]) === String(other[name]));
+  }
+
+  function ask(wanted) {
+    showState(wanted);
+    source.ask(wanted);
+  }
+
+  function glide(to, duration) {
+    const [from, began] = [state, performance.now()];
+    const step = () => {
+      const time = performance.now() - began;
+      if (time >= duration) return ask(to);
+      const part = (1 - Math.cos((Math.PI * time) / duration)) / 2;
+      const between = ({ name, kind }) => [name, BETWEEN[kind]?.(from[name], to[name], part) ?? to[name]];
+      ask(Object.fromEntries(controls.map(between)));
+      gliding = requestAnimationFrame(step);
+    };
+    cancelAnimationFrame(gliding);
+    step();
+  }
+
+  function showState(next) {
+    state = next;
+    controls.forEach(({ name, show }) => show(state[name]));
+    if (same(state, drawn)) stopWaiting();
+    else late ??= setTimeout(sayLate, LATE_MS);
+  }
+
+  // Old numbers beside new settings would be wrong numbers, so they are taken away.
+  function sayLate() {
+    stage.classList.add("late");
+    spoken.textContent = "";
+    notice.replaceChildren(make("p", {}, LATE));
+  }
+
+  function stopWaiting() {
+    clearTimeout(late);
+    late = null;
+    if (!stage.classList.contains("late")) return;
+    stage.classList.remove("late");
+    notice.replaceChildren();
+  }
+
+  function showFrame(svg, itsState) {
+    moving.innerHTML = svg;
+    drawn = itsState;
+    stopWaiting();
+    showState(state);
+    // A screen reader hears the figure's moving numbers once the hand has come to rest.
+    clearTimeout(pause);
+    const words = () => [...moving.querySelectorAll("text")].map((text) => text.textContent);
+    pause = setTimeout(() => (spoken.textContent = words().join(". ")), SPEAK_MS);
+  }
+
+  // No more frames will come: the controls go back to the picture that is showing, and stay there.
+  function sleep(explanation) {
+    cancelAnimationFrame(gliding);
+    showState(drawn);
+    everything.disabled = true;
+    notice.replaceChildren(explanation);
+  }
+
+  // The shadow root keeps matplotlib's styles and ids out of the page.
+  const element = make("div", { class: "pcalib-live", style: `max-width:${scene.width}px` });
+  element.attachShadow({ mode: "open" }).append(make("style", {}, scene.style), everything, notice, spoken);
+  // A key must never move what cannot be seen. Under a pointer, the page must hold still.
+  const bringIntoView = () => element.scrollIntoView({ block: "nearest" });
+  element.addEventListener("keyup", ({ key }) => key === "Tab" && bringIntoView());
+  element.addEventListener("keydown", ({ key }) => key in ARROWS && bringIntoView());
+  return { element, showState, showFrame, sleep };
+}

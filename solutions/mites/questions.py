@@ -567,7 +567,7 @@ QUESTIONS = [
         hints=[
             "Suppose that water had gone in, and PC1 then correlated with it. Would you be "
             "surprised?",
-            "Why did the wine exercise keep the cultivars out of the analysis?",
+            "A test is worth something only if it could have failed.",
         ],
     ),
     Value(
@@ -871,7 +871,7 @@ QUESTIONS = [
                 within_water=misaligned(scores_of(H_within), water_within)[0],
             ),
         },
-        remark="The gradient is there among hummocks alone, and in the blanket alone.",
+        remark="The link with water survives when like is compared with like.",
         hints=[
             'Pass `within(H, mites["topography"])` to `components`.',
             'Water needs the same: `within(mites[["water"]], mites["topography"])["water"]`.',

@@ -477,7 +477,7 @@ QUESTIONS = [
             "with 1, one at a time.",
         },
         lesson="04_scree",
-        remark="An eigenvalue just above 1 is no evidence of anything.",
+        remark="To be just above 1 proves nothing by itself.",
         hints=[
             "Look at a row of `noise`. No two of its columns were related in any way.",
             "How many components would Kaiser's rule keep from that row?",

@@ -204,6 +204,7 @@ def test_the_prose_agrees_with_pcalib():
         f"first axis holds {d[0] ** 2 / (d @ d):.1%}",
         f"at {abs(axis.corr(water)):.2f} with water",
         f"at {abs(axis.corr(pca.scores['PC1'])):.2f} with PC1 of `H`",
+        f"core 67 supplies {U[66, 0] ** 2:.0%} of its first axis",
         f"accounts for {1 - inner.variances.sum() / pca.variances.sum():.1%}",
         f"PC1 holds {inner.proportions['PC1']:.1%}, and it correlates at "
         f"{abs(inner.scores['PC1'].corr(wetter)):.2f}",

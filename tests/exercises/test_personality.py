@@ -222,6 +222,7 @@ def test_the_prose_agrees_with_pcalib():
         f"{(pca.proportions.cumsum() < 0.8).sum() + 1},",
         f"sixth eigenvalue, {pca.variances['PC6']:.2f}",
         f"noise, which is {noise['PC6'].quantile(0.95):.2f}",
+        f"correlate at {abs(pca.scores['PC6'].corr(items.mean(axis=1))):.2f} with a person's",
         f"would keep {(noise > 1).sum(axis=1).median():.0f} components",
         f"The five hold {after.sum():.1%} before and after",
         f"from {before.max():.1%} down to {before.min():.1%}",

@@ -61,6 +61,8 @@ class ReviewServer(ServerApp):
     def init_webapp(self) -> None:
         """No extension has added its routes yet, so these come before them all."""
         super().init_webapp()
+        # nbgrader complains at each request that its exchange is missing. Marking needs none.
+        self.log.addFilter(lambda record: "Unwritable directory" not in record.getMessage())
         script = rf"{self.base_url}formgrader/static/js/utils\.js"
         self.web_app.add_handlers(
             ".*", [Rule(NotOpen(self.base_url), Refusal), (script, SharedScript)]

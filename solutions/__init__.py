@@ -1,1 +1,1 @@
-"""Makes this folder part of the installed course."""
+"""Each exercise's worked notebook and questions. Students are never given this folder."""

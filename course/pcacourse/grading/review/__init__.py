@@ -1,1 +1,1 @@
-"""Marking by hand."""
+"""Marking by hand, on a server that runs no notebook."""

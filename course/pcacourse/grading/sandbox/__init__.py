@@ -1,1 +1,1 @@
-"""Run a student's code: the fork server, its shell, isolation and allowances."""
+"""Keep a student's code from doing harm: a warm process forks a copy for it, and shuts that in."""

@@ -9,8 +9,8 @@ from nbgrader.exchange.default import ExchangeReleaseAssignment
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from pcacourse.checking.keys import read_visible
+from pcacourse.notebooks.matching import INSTRUCTOR_TAGS
 
-INSTRUCTOR_TAGS = {"explanation", "rubric"}
 ANSWER_SUFFIX = "_answer"
 TOP_LEVEL_STUB = re.compile(r"^# YOUR CODE HERE\nraise NotImplementedError\(\)$", re.MULTILINE)
 

@@ -8,7 +8,14 @@ from nbformat import NotebookNode
 
 from pcacourse.checking.keys import QuestionError, read_visible
 from pcacourse.course import Course, CourseError, find_course
-from pcacourse.notebooks.matching import grade_id, is_answer, is_test, is_written, without_markers
+from pcacourse.notebooks.matching import (
+    INSTRUCTOR_TAGS,
+    grade_id,
+    is_answer,
+    is_test,
+    is_written,
+    without_markers,
+)
 from pcacourse.notebooks.parsing import read_notebook
 
 WITHHELD = "This copy of the course comes without solutions: try a hint, or ask your instructor."
@@ -64,7 +71,7 @@ def worked_solution(course: Course, exercise: str, question: str | None) -> str:
 
 
 def explains(cell: NotebookNode) -> bool:
-    return bool({"explanation", "rubric"} & set(cell.metadata.get("tags", [])))
+    return bool(INSTRUCTOR_TAGS & set(cell.metadata.get("tags", [])))
 
 
 def as_markdown(cell: NotebookNode) -> str:

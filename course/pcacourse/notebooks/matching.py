@@ -9,6 +9,8 @@ from nbformat import NotebookNode
 from pcacourse.notebooks.parsing import UNNAMED, mapping
 
 DISPLAY_ONLY = "display-only"
+# Cells with these tags are left out of the students' copy.
+INSTRUCTOR_TAGS = {"explanation", "rubric"}
 
 
 def grade_id(cell: NotebookNode) -> str | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,13 @@ from pcalib._display import as_html, as_text, progress
 from pcalib._numerics import inputs
 from pcalib._numerics.decomposition import conventional_signs
 from pcalib._numerics.inputs import Array, as_list, check_choice, check_level, listed
-from pcalib._numerics.moments import ratio
+from pcalib._numerics.intervals import (
+    TEXTBOOK_METHODS,
+    cautious_ends,
+    long_tailed_upper,
+    textbook_ends,
+)
+from pcalib._numerics.moments import effective_rows, ratio
 from pcalib._numerics.pairing import match, rearrange
 from pcalib._numerics.reweighting import Reweighter
 from pcalib.pca import PCA, check_fitted
@@ -34,15 +39,18 @@ class Bootstrap:
     centers: Array  # resamples × variables
     scales: Array
     stretch: float  # turns the scatter of subsamples into that of whole samples; otherwise 1
+    group_of_row: np.ndarray  # numbers what was drawn: each row's group, or else the row itself
 
-    def interval(self, of: str, level: float = 0.95, method: str = "percentile") -> pd.DataFrame:
+    def interval(self, of: str, level: float = 0.95, method: str = "cautious") -> pd.DataFrame:
         """Give confidence intervals for "variances", "proportions", "loadings" or "correlations".
 
         - "percentile": the middle `level` of the resampled values.
         - "basic": that interval reflected in the estimate θ, (2θ − upper, 2θ − lower).
         - "normal": θ ± z standard deviations of the resampled values.
+        - "cautious": the span of the first two, widened for few rows and moved against a strong
+          bias. The others can cover the truth far less often than they claim; this seldom does.
 
-        The last two can pass what is possible, such as 0 for a variance.
+        "basic" and "normal" can pass what is possible, such as 0 for a variance.
 
         >>> from pcalib import bootstrap, fit, load
         >>> resampled = bootstrap(fit(load("food_groups"), scale=True), seed=1)
@@ -50,21 +58,17 @@ class Bootstrap:
         True
         """
         check_choice("of", of, ("variances", "proportions", "loadings", "correlations"))
-        check_choice("method", method, ("percentile", "basic", "normal"))
+        check_choice("method", method, ("cautious", *TEXTBOOK_METHODS))
         check_level(level)
         original = getattr(self.pca, of)
         estimate = original.to_numpy().ravel()
         draws = np.asarray(getattr(self, of)).reshape(-1, len(estimate))
-        tails = np.array([1 - level, 1 + level]) / 2
-
-        if method == "normal":
-            z = NormalDist().inv_cdf(tails[1])
-            reach = np.outer([-z, z], _standard_deviations(draws))
-        elif method == "percentile":
-            reach = _quantiles(draws, tails) - estimate
+        if self.stretch != 1:
+            draws = estimate + self.stretch * (draws - estimate)
+        if method == "cautious":
+            lower, upper = self._cautious_ends(of, estimate, draws, level)
         else:
-            reach = estimate - _quantiles(draws, tails[::-1])
-        lower, upper = estimate + self.stretch * reach
+            lower, upper = textbook_ends(estimate, draws, level, method)
 
         index = original.index.to_flat_index().rename("component")
         if original.ndim == 2:
@@ -100,6 +104,14 @@ class Bootstrap:
         index = pd.MultiIndex.from_product(levels, names=["resample", "row"])
         return pd.DataFrame(Z.reshape(-1, k), index, self.variances.columns, copy=False)
 
+    def _cautious_ends(self, of: str, estimate: Array, draws: Array, level: float) -> Array:
+        sizes = np.bincount(self.group_of_row, self.pca.row_weights).astype(float)
+        n, ranked = effective_rows(len(sizes), sizes), of in ("variances", "proportions")
+        lower, upper = cautious_ends(estimate, draws, level, n, ranked=ranked)
+        if of == "variances" and not self.pca.scaled:
+            upper = np.fmax(upper, long_tailed_upper(estimate, draws, level, n))
+        return np.clip([lower, upper], 0 if ranked else -1, np.inf if of == "variances" else 1)
+
     def __repr__(self) -> str:
         return as_text(self._headline(), self.interval("proportions").T)
 
@@ -108,23 +120,6 @@ class Bootstrap:
 
     def _headline(self) -> str:
         return f"Proportions of variance, with 95% intervals from {len(self.variances):,} resamples"
-
-
-def _quantiles(draws: Array, shares: Array) -> Array:
-    """Give each column's quantiles, passing over NaN, in a tenth of `np.nanquantile`'s time."""
-    ordered = np.sort(draws, axis=0)
-    places = np.outer(shares, np.maximum((~np.isnan(draws)).sum(axis=0) - 1, 0))
-    below, above = (
-        np.take_along_axis(ordered, nearest(places).astype(int), axis=0)
-        for nearest in (np.floor, np.ceil)
-    )
-    return below + (above - below) * (places % 1)
-
-
-def _standard_deviations(draws: Array) -> Array:
-    counts = (~np.isnan(draws)).sum(axis=0)
-    deviations = draws - ratio(np.nansum(draws, axis=0), counts)
-    return np.sqrt(ratio(np.nansum(deviations**2, axis=0), counts - 1))
 
 
 def bootstrap(
@@ -143,7 +138,7 @@ def bootstrap(
     >>> from pcalib import fit, load
     >>> resampled = bootstrap(fit(load("food_groups"), scale=True), seed=1)
     >>> resampled.interval("proportions").loc["PC1"].round(2).to_dict()
-    {'estimate': 0.42, 'lower': 0.39, 'upper': 0.54}
+    {'estimate': 0.42, 'lower': 0.29, 'upper': 0.53}
     """
     check_fitted(pca)
     inputs.check_count("resamples", resamples, 2)
@@ -188,6 +183,7 @@ def bootstrap(
         centers=centers,
         scales=scales,
         stretch=1.0 if subsample is None else (subsample / (units - subsample)) ** 0.5,
+        group_of_row=np.arange(units) if group_of_row is None else group_of_row,
     )
 
 

@@ -1,28 +1,34 @@
 """Random tables whose truth is known, for measuring how often a default is right."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
+
+from pcalib._numerics.inputs import Array
 
 # Each draws independent values with mean 0 and variance 1.
-SHAPES = {
+SHAPES: dict[str, Callable[[Generator, tuple[int, int]], Array]] = {
     "normal": lambda rng, size: rng.normal(size=size),
     "skewed": lambda rng, size: rng.exponential(size=size) - 1,
-    "lognormal": lambda rng, size: (rng.lognormal(size=size) - np.e**0.5) / (np.e**2 - np.e) ** 0.5,
     "heavy-tailed": lambda rng, size: rng.standard_t(5, size=size) * 0.6**0.5,
     "five-point": lambda rng, size: (rng.integers(5, size=size) - 2) / 2**0.5,
     "yes or no": lambda rng, size: ((rng.random(size) < 0.3) - 0.3) / 0.21**0.5,
+    "lognormal": lambda rng, size: (rng.lognormal(size=size) - np.e**0.5) / (np.e**2 - np.e) ** 0.5,
 }
 
 
-def noise(rng: np.random.Generator, n: int, p: int, shape: str = "normal") -> pd.DataFrame:
-    """Unrelated columns, in units that differ up to threefold."""
-    return pd.DataFrame(SHAPES[shape](rng, (n, p)) * np.linspace(1, 3, p))
+def noise(rng: Generator, n: int, p: int, shape: str = "normal") -> pd.DataFrame:
+    """Unrelated columns that all vary, in units that differ up to threefold."""
+    values = SHAPES[shape](rng, (n, p))
+    while (flat := np.ptp(values, axis=0) == 0).any():
+        values[:, flat] = SHAPES[shape](rng, (n, flat.sum()))
+    return pd.DataFrame(values * np.linspace(1, 3, p))
 
 
 def factors(
-    rng: np.random.Generator,
+    rng: Generator,
     n: int,
     p: int,
     shape: str = "normal",
@@ -41,16 +47,21 @@ def factors(
 
 
 def spiked(
-    rng: np.random.Generator, n: int, p: int, variances: Sequence[float], shape: str = "normal"
-) -> tuple[pd.DataFrame, np.ndarray]:
-    """Leading components of given variances, and the rest of variance 1. Gives the loadings too."""
+    rng: Generator, n: int, p: int, variances: Sequence[float], shape: str = "normal"
+) -> pd.DataFrame:
+    """Leading components of given variances, whose loadings depend on p alone. The rest have 1."""
     k = len(variances)
     V = np.linalg.qr(np.random.default_rng(p).normal(size=(p, k))).Q
     rest = SHAPES[shape](rng, (n, p))
     leading = SHAPES[shape](rng, (n, k)) * np.sqrt(variances)
-    return pd.DataFrame(rest + (leading - rest @ V) @ V.T), V
+    return pd.DataFrame(rest + (leading - rest @ V) @ V.T)
 
 
-def survey_weights(rng: np.random.Generator, n: int) -> np.ndarray:
+def with_gaps(rng: Generator, table: pd.DataFrame, share: float = 0.2) -> pd.DataFrame:
+    """Take cells out at random."""
+    return table.mask(rng.random(table.shape) < share)
+
+
+def survey_weights(rng: Generator, n: int) -> Array:
     """Weights that cost about two fifths of the rows' worth."""
     return rng.lognormal(0, 0.7, n)

@@ -112,4 +112,8 @@ def test_the_figures_that_the_course_quotes():
     assert round(criteria.loc["PC5", "efficiency"], 3) == 0.970
 
     resampled = pcalib.bootstrap(FITS["protein_correlation"](), 4000, seed=0)
-    assert_close(resampled.interval("proportions").loc["PC1"], [0.4452, 0.386, 0.560], 0.005)
+    assert_close(
+        resampled.interval("proportions", method="percentile").loc["PC1"],
+        [0.4452, 0.386, 0.560],
+        0.005,
+    )

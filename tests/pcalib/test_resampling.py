@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from made_up_tables import assert_close, correlated, named, planted, random_weights
-from pcalib import bootstrap, fit
+from pcalib import bootstrap, fit, load
 from pcalib._numerics import reweighting
 from pcalib._numerics.pairing import match
+from tools import simulated
 
 METHODS = ("percentile", "basic", "normal")
 
@@ -94,7 +95,7 @@ def test_the_three_intervals_follow_their_formulas():
 
 
 @pytest.mark.parametrize("shape", [(20, 4), (12, 14)])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [*METHODS, "cautious"])
 def test_a_column_that_turns_constant_spoils_nothing(shape, method):
     table = correlated(*shape).assign(rare=[7.3] + [0.1] * (shape[0] - 1))
     resampled = bootstrap(fit(table, scale=True, n_components=3), 100, seed=0)
@@ -107,7 +108,7 @@ def test_a_column_that_turns_constant_spoils_nothing(shape, method):
 def test_a_resample_of_one_repeated_row_is_passed_over(p):
     resampled = bootstrap(fit(correlated(3, p), scale=True), 100, seed=0)
     assert resampled.proportions["PC1"].isna().any()
-    assert resampled.interval("proportions").loc["PC1"].between(0.5, 1).all()
+    assert resampled.interval("proportions", method="percentile").loc["PC1"].between(0.5, 1).all()
 
 
 def test_repeated_measures_are_resampled_by_group():
@@ -122,7 +123,9 @@ def test_repeated_measures_are_resampled_by_group():
 def test_subsampling_gives_intervals_as_wide_as_the_bootstrap(subsample):
     pca = fit(planted(500, 3, sds=(4, 2)), scale=False)
     whole, part = (
-        bootstrap(pca, 600, seed=0, subsample=m).interval("variances").eval("upper - lower")
+        bootstrap(pca, 600, seed=0, subsample=m)
+        .interval("variances", method="percentile")
+        .eval("upper - lower")
         for m in (None, subsample)
     )
     np.testing.assert_allclose(part, whole, rtol=0.15)
@@ -158,3 +161,45 @@ def test_intervals_cover_the_truth_about_as_often_as_they_claim():
                 covered[-1][method, of] = ((low < truth.ravel()) & (truth.ravel() < high)).mean()
     coverage = pd.DataFrame(covered).mean()
     assert coverage.between(0.84, 0.95).all(), coverage
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "widest"), [("wine", 25, 1.6), ("wine", 60, 1.35), ("noise", 50, 2.1)]
+)
+def test_the_default_interval_covers_a_share_that_the_percentile_interval_misses(name, n, widest):
+    rng = np.random.default_rng(0)
+    population = load("wine") if name == "wine" else simulated.noise(rng, 20_000, 8, "skewed")
+    truth, found = fit(population, scale=True).proportions["PC1"], []
+    for seed in range(80):
+        pca = fit(population.sample(n, replace=True, random_state=seed), scale=True, n_components=1)
+        resampled = bootstrap(pca, 200, seed=seed)
+        ends = (resampled.interval("proportions", method=m) for m in ("cautious", "percentile"))
+        found.append([end.iloc[0, 1:] for end in ends])
+    lower, upper = np.moveaxis(found, 2, 0)
+    cautious, percentile = ((lower <= truth) & (truth <= upper)).mean(axis=0)
+    # In noise every variance ties, and the percentile interval never covers.
+    assert cautious >= (0.85 if name == "noise" else 0.9) > percentile
+    assert np.divide(*(upper - lower).mean(axis=0)) < widest
+
+
+def test_with_many_rows_caution_costs_almost_nothing():
+    resampled = bootstrap(fit(planted(3000, 4, sds=(4, 2)), scale=False, n_components=2), seed=0)
+    for of in ("variances", "proportions", "loadings"):
+        cautious, percentile = (
+            resampled.interval(of, method=method).eval("upper - lower")
+            for method in ("cautious", "percentile")
+        )
+        assert (cautious / percentile).between(1, 1.15).all()
+
+
+def test_the_default_interval_holds_its_estimate_and_only_what_is_possible():
+    resampled = bootstrap(fit(correlated(8, 12), scale=False), 200, seed=0)
+    for of, lowest, highest in [
+        ("variances", 0, np.inf),
+        ("proportions", 0, 1),
+        ("loadings", -1, 1),
+    ]:
+        estimate, lower, upper = resampled.interval(of).to_numpy().T
+        assert (
+            (lowest <= lower) & (lower <= estimate) & (estimate <= upper) & (upper <= highest)
+        ).all()

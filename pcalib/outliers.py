@@ -1,25 +1,37 @@
 """Outliers along the first k components and off them, and a fit that resists both kinds."""
 
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from pcalib._numerics import inputs
-from pcalib._numerics.decomposition import EMPTY, decompose
-from pcalib._numerics.inputs import Array, Table, check_count, check_level, matching_columns
+from pcalib._numerics.cutoffs import (
+    MAD_TO_SD,
+    TRUSTED_SHARE,
+    distances,
+    fence,
+    orthogonal_cutoff,
+    score_cutoff,
+    usual_limit,
+)
+from pcalib._numerics.decomposition import EMPTY, Recipe, decompose
+from pcalib._numerics.folds import refits
+from pcalib._numerics.inputs import Array, Table
+from pcalib._numerics.moments import divisor
 from pcalib.pca import PCA, check_fitted, fit
 
 KINDS = ("regular", "far along", "far off", "far along and off")
-# The median absolute deviation of normal data, times this, is their standard deviation.
-MAD_TO_SD = 1 / NormalDist().inv_cdf(0.75)
-TRUSTED_SHARE = 0.75
 DIRECTIONS = 250
 CELLS_AT_ONCE = 250_000
 MOST_BATCHES = 10
 LEVEL = 0.99
+FOLDS = 10
+# Up to this many rows are held out one at a time, since a tenth of them would be missed.
+FEW_ROWS = 50
+# With this many rows to each column, no one row has much pull on a fit.
+ROWS_TO_A_COLUMN = 10
 FEWEST_ROWS = 5
 
 
@@ -46,57 +58,30 @@ def outlier_distances(
     orthogonal distance is from the row to its reconstruction, in the units of X. Of normal data,
     about `level` stay under each cut-off (Hubert, Rousseeuw and Vanden Branden, 2005).
 
+    A fit is closer to its own rows than to any others. So the cut-offs for `new` rows come from
+    refits that hold rows out, and suit columns of any shape.
+
     >>> from pcalib import fit, load
     >>> found = outlier_distances(fit(load("food_groups"), scale=True), 2)
     >>> found.flagged.loc["Fats and oils", "kind"]
     'far off'
     """
     check_fitted(pca)
-    check_count("k", k, 1, pca.loadings.shape[1])
-    check_level(level)
+    inputs.check_count("k", k, 1, pca.loadings.shape[1])
+    inputs.check_level(level)
     pca.check_spread(k)
     V, variances = pca.loadings.to_numpy()[:, :k], pca.variances.to_numpy()[:k]
     X = pca.standardised
-    along, off = distances(X.to_numpy(), V, variances)
-    cutoffs = score_cutoff(k, level), orthogonal_cutoff(off, level, pca.row_weights)
     if new is not None:
-        X = (matching_columns(new, pca.table.columns) - pca.center) / pca.scale
-        along, off = distances(X.to_numpy(), V, variances)
+        X = (inputs.matching_columns(new, pca.table.columns) - pca.center) / pca.scale
+    along, off = distances(X.to_numpy(), V, variances)
+    if new is None:
+        cutoffs = score_cutoff(k, level), orthogonal_cutoff(off, level, pca.row_weights)
+    else:
+        cutoffs = _cutoffs_for_new_rows(pca, k, level)
     kind = pd.Categorical.from_codes((along > cutoffs[0]) + 2 * (off > cutoffs[1]), KINDS)
     columns = {"score_distance": along, "orthogonal_distance": off, "kind": kind}
     return Outliers(pd.DataFrame(columns, X.index), *cutoffs)
-
-
-def distances(X: Array, V: Array, variances: Array) -> tuple[Array, Array]:
-    """Give each row's score distance and orthogonal distance."""
-    Z = X @ V
-    off = np.linalg.norm(X - Z @ V.T, axis=1)
-    # Rounding alone must not put a row off components that hold it exactly.
-    off[off < 1e-10 * np.maximum(np.linalg.norm(X, axis=1), np.sqrt(variances[-1]))] = 0
-    return np.sqrt((Z**2 / variances).sum(axis=1)), off
-
-
-def score_cutoff(k: int, level: float) -> float:
-    """Squared score distances of normal data follow χ² with k degrees of freedom."""
-    from scipy.special import chdtri
-
-    return float(np.sqrt(chdtri(k, 1 - level)))
-
-
-def orthogonal_cutoff(off: Array, level: float, weights: Array | None = None) -> float:
-    """Orthogonal distances to the power ⅔ are nearly normal; medians keep outliers out of it."""
-    powers = off ** (2 / 3)
-    middle = _median(powers, weights)
-    spread = MAD_TO_SD * _median(abs(powers - middle), weights)
-    # The last factor keeps a distance that equals the cut-off from being rounded past it.
-    return max(middle + spread * NormalDist().inv_cdf(level), 0) ** 1.5 * (1 + 1e-12)
-
-
-def _median(values: Array, weights: Array | None) -> float:
-    if weights is None:
-        return float(np.median(values))
-    sides = (np.quantile(s * values, 0.5, weights=weights, method="inverted_cdf") for s in (1, -1))
-    return float(next(sides) - next(sides)) / 2
 
 
 def robust_fit(table: Table, k: int, *, scale: bool, seed: int | None = 0) -> PCA:
@@ -104,7 +89,8 @@ def robust_fit(table: Table, k: int, *, scale: bool, seed: int | None = 0) -> PC
 
     After ROBPCA (Hubert, Rousseeuw and Vanden Branden, 2005), this starts from the three quarters
     of the rows that stand out least in any direction. It fits those, and takes back every row
-    within the 99% cut-offs of both outlier distances. The result's `table` holds the rows kept.
+    within the 99% cut-offs of both outlier distances, or within a long tail that runs on past
+    them. The result's `table` holds the rows kept.
 
     >>> from pcalib import load
     >>> foods = load("food_groups")
@@ -133,9 +119,50 @@ def rows_to_keep(values: Array, k: int, *, scale: bool, seed: int | None = 0) ->
     outlyingness = _outlyingness(values, np.random.default_rng(seed))
     kept = outlyingness <= np.sort(outlyingness)[_trusted(len(values)) - 1]
     # The start is too tight to judge by, so its verdict is itself refitted once.
-    for _ in range(2):
-        kept = _regular_rows(values, kept, k, scale)
+    for last in (False, True):
+        if kept.sum() <= k:
+            raise ValueError(f"Too few rows are regular to find {k} components. Use a smaller k.")
+        along, off = _distances_from_kept(values, kept, k, scale)
+        # Trimmed rows understate the spread: stretch the cut-off to put the median in its place.
+        stretch = max(float(np.median(along)) / score_cutoff(k, 0.5), 1)
+        cutoffs = np.array([stretch * score_cutoff(k, LEVEL), orthogonal_cutoff(off, LEVEL)])
+        if last:
+            # Only now that the fit is safe from outliers may a long tail be let back in.
+            cutoffs = np.maximum(cutoffs, [fence(seen, (1 - LEVEL) / 2) for seen in (along, off)])
+        kept = (along <= cutoffs[0]) & (off <= cutoffs[1])
     return kept
+
+
+def _cutoffs_for_new_rows(pca: PCA, k: int, level: float) -> tuple[float, float]:
+    w = np.ones(len(pca.table)) if pca.row_weights is None else pca.row_weights
+    if np.count_nonzero(w) < 3:
+        raise ValueError("Two rows cannot show how far off a new one may be. Fit at least 3.")
+    (along, off), w = _held_out_distances(pca.recipe, pca.scale.to_numpy(), k)[:, w > 0], w[w > 0]
+    chance, textbook = 1 - level, score_cutoff(k, level)
+    usual = usual_limit(along, chance, w)
+    # The two share twice the chance. The score distance takes little of it if few rows can reach
+    # the textbook cut-off, or in a wide table, where a row that is far along is also far off.
+    shared = usual > textbook and len(w) > pca.table.shape[1]
+    return max(usual, textbook), usual_limit(off, chance if shared else 2 * chance, w)
+
+
+def _held_out_distances(recipe: Recipe, units: Array, k: int) -> Array:
+    """Give each row's two distances from a fit without it. `units` are the whole fit's scales."""
+    n, w = len(recipe.values), recipe.weights
+    counted = n if w is None else int(np.count_nonzero(w))
+    found = np.zeros((2, n))
+    for fold in refits(recipe, counted if counted <= FEW_ROWS else FOLDS, seed=0):
+        X = (recipe.values[fold.held_out] - fold.center) / fold.scale
+        others = ~fold.held_out
+        variances = fold.squares / divisor(
+            others.sum(), None if w is None else w[others], recipe.ddof
+        )
+        # Without these rows, the last component may have no variance.
+        j = int((variances[:k] > EMPTY * variances[0]).sum())
+        found[:, fold.held_out] = distances(X, fold.V[:, :j], variances[:j])
+        # Leaving out an extreme row shrinks every scale at once, which a new row cannot do.
+        found[1, fold.held_out] *= np.median(fold.scale / units)
+    return found
 
 
 def _trusted(n: int) -> int:
@@ -155,20 +182,21 @@ def _robust_z(rows: Array) -> Array:
     deviations = rows - np.median(rows, axis=1, keepdims=True)
     spread = MAD_TO_SD * np.median(abs(deviations), axis=1)
     # A variable that is mostly one value has a median deviation of 0.
-    spread = np.where(spread > 0, spread, deviations.std(axis=1))
+    if not spread.all():
+        spread = np.where(spread > 0, spread, deviations.std(axis=1))
     return deviations / np.where(spread > 0, spread, 1)[:, None]
 
 
-def _regular_rows(values: Array, kept: NDArray[np.bool_], k: int, scale: bool) -> NDArray[np.bool_]:
-    if kept.sum() <= k:
-        raise ValueError(f"Too few rows are regular to find {k} components. Use a smaller k.")
+def _distances_from_kept(values: Array, kept: NDArray[np.bool_], k: int, scale: bool) -> Array:
+    """Give every row's two distances from a fit to the kept rows."""
     (center, units, _), squares, V = decompose(values[kept], k, scale=scale)
     if squares[-1] <= EMPTY * squares[0]:
         raise ValueError(
             f"Most of the rows vary in fewer than {k} directions, so a robust fit cannot find "
             f"{k} components. Use a smaller k, or drop repeated rows."
         )
-    along, off = distances((values - center) / units, V, squares / (kept.sum() - 1))
-    # Trimmed rows understate the spread: stretch the cut-off to put the median where it belongs.
-    stretch = max(float(np.median(along)) / score_cutoff(k, 0.5), 1)
-    return (along <= stretch * score_cutoff(k, LEVEL)) & (off <= orthogonal_cutoff(off, LEVEL))
+    found = np.array(distances((values - center) / units, V, squares / (kept.sum() - 1)))
+    if len(values) < ROWS_TO_A_COLUMN * values.shape[1]:
+        # A fit leans towards its own rows, and beside them the rest would all look far off.
+        found[:, kept] = _held_out_distances(Recipe(values[kept], scale), units, k)
+    return found

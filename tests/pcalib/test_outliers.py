@@ -5,6 +5,7 @@ import pytest
 
 from made_up_tables import assert_close, correlated, planted
 from pcalib import fit, outlier_distances, robust_fit
+from tools import simulated
 
 
 def test_the_distances_are_mahalanobis_and_reconstruction_error():
@@ -23,7 +24,7 @@ def test_each_cutoff_flags_its_share_of_normal_rows():
     assert 0.02 < (found.distances["orthogonal_distance"] > found.orthogonal_cutoff).mean() < 0.035
 
 
-def test_new_rows_of_each_kind_are_held_to_the_fitted_cutoffs():
+def test_new_rows_of_each_kind_are_told_apart():
     pca = fit(planted(), scale=False)
     along, off = 50 * pca.loadings["PC1"], 9 * pca.loadings["PC7"]
     found = outlier_distances(
@@ -31,7 +32,6 @@ def test_new_rows_of_each_kind_are_held_to_the_fitted_cutoffs():
     )
     assert list(found.distances["kind"]) == ["regular", "far along", "far off", "far along and off"]
     assert list(found.flagged.index) == [1, 2, 3]
-    assert found.orthogonal_cutoff == outlier_distances(pca, 3).orthogonal_cutoff
 
 
 @pytest.mark.parametrize("kept", [200, 101])
@@ -67,3 +67,46 @@ def test_a_column_that_only_outliers_vary_is_named():
     table.iloc[0] = 500
     with pytest.raises(ValueError, match="'rare' varies only among the outliers"):
         robust_fit(table, 2, scale=True)
+
+
+@pytest.mark.parametrize(
+    ("n", "p", "shape", "tables"),
+    [
+        (25, 9, "normal", 40),
+        (25, 9, "skewed", 40),
+        (30, 600, "normal", 12),
+        (300, 6, "lognormal", 8),
+    ],
+)
+def test_few_clean_rows_are_flagged_when_new_or_set_aside_by_a_robust_fit(n, p, shape, tables):
+    rng, flagged, dropped = np.random.default_rng(0), [], []
+    for _ in range(tables):
+        table = simulated.factors(rng, n + 200, p, shape, count=2)
+        flagged.append(
+            len(outlier_distances(fit(table[:n], scale=True), 2, table[n:]).flagged) / 200
+        )
+        dropped.append(1 - len(robust_fit(table[:n], 2, scale=True).table) / n)
+    assert 0.02 < np.mean(flagged) < 0.08
+    assert np.mean(dropped) < (0.08 if shape == "lognormal" else 0.05)
+
+
+def test_a_wild_fitted_row_does_not_hide_new_ones():
+    table = planted(40)
+    table.iloc[0] += 8 * fit(table, scale=False).loadings["PC9"]
+    assert len(outlier_distances(fit(table, scale=False), 3, table[:1]).flagged) == 1
+
+
+def test_rows_of_weight_zero_do_not_move_the_cutoffs_for_new_rows():
+    table = planted(60)
+    fits = fit(table, scale=True, weights=table.index < 40), fit(table[:40], scale=True)
+    weighted, plain = (outlier_distances(pca, 3, table) for pca in fits)
+    assert_close(weighted.orthogonal_cutoff, plain.orthogonal_cutoff)
+    assert_close(weighted.score_cutoff, plain.score_cutoff)
+
+
+@pytest.mark.parametrize(("n", "p", "k"), [(3, 3, 2), (6, 9, 5), (30, 3, 3)])
+def test_new_rows_can_be_judged_by_the_smallest_and_the_fullest_fits(n, p, k):
+    table = correlated(n, p)
+    found = outlier_distances(fit(table, scale=True), k, table[:1] + 1e4)
+    assert np.isfinite([found.score_cutoff, found.orthogonal_cutoff]).all()
+    assert len(found.flagged) == 1

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pcalib._numerics import inputs
 from pcalib._numerics.inputs import as_list, listed
-from pcalib.filling import fill_missing
+from pcalib.filling import components_to_fill_from, fill_missing
 from pcalib.first_look import describe_columns, describe_table, not_amounts
 
 __all__ = ["Prepared", "describe_columns", "describe_table"]
@@ -189,7 +189,7 @@ class Prepared:
         )._varying()
 
     def without_gaps(self, how: str) -> "Prepared":
-        """Either "drop" the rows with a gap, or "fill" the gaps from two components.
+        """Either "drop" the rows with a gap, or "fill" the gaps from as many components as help.
 
         "zero" is for counts, where an empty cell means none. Columns that do not vary go too,
         since they can be neither scaled nor of any use.
@@ -217,11 +217,14 @@ class Prepared:
         gaps = varying.numbers.isna()
         if not gaps.any(axis=None):
             return varying
-        k = min(2, gaps.shape[1] - 1)
+        k = components_to_fill_from(varying.table, scale=True)
+        how = f"iteratively, with k = {k}, which predicted hidden cells best"
+        if not k:
+            how = "with their columns' means, as no component predicted hidden cells clearly better"
         return varying._then(
             fill_missing(varying.table, k, scale=True),
             f"Filled {gaps.sum(axis=None):,} of {gaps.size:,} cells ({gaps.mean(axis=None):.1%}) "
-            f"iteratively, with k = {k}.",
+            f"{how}.",
         )
 
     def __repr__(self) -> str:

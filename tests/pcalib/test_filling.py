@@ -5,7 +5,10 @@ import pandas as pd
 import pytest
 
 from made_up_tables import assert_close, planted
-from pcalib import fill_missing, filling, fit
+from pcalib import components_to_keep, fill_missing, filling, fit
+from pcalib.filling import components_to_fill_from
+from pcalib.preparing import Prepared
+from tools import simulated
 
 
 def with_gaps(table, share=0.1):
@@ -60,3 +63,22 @@ def test_values_that_do_not_settle_are_reported(monkeypatch):
     monkeypatch.setattr(filling, "MOST_ROUNDS", 2)
     with pytest.warns(UserWarning, match="still moving"):
         fill_missing(with_gaps(planted()), 3, scale=True)
+
+
+@pytest.mark.parametrize("shape", ["normal", "lognormal"])
+def test_filling_invents_no_component_in_noise(shape):
+    rng = np.random.default_rng(0)
+    tables = (simulated.with_gaps(rng, simulated.noise(rng, 60, 8, shape)) for _ in range(40))
+    fits = (fit(Prepared(table).without_gaps("fill").table, scale=True) for table in tables)
+    assert np.mean([components_to_keep(pca, "parallel") > 0 for pca in fits]) < 0.12
+
+
+def test_hiding_cells_finds_the_planted_components_and_the_record_says_so():
+    rng = np.random.default_rng(0)
+    table = simulated.with_gaps(rng, simulated.factors(rng, 200, 12))
+    assert "with k = 3" in Prepared(table).without_gaps("fill").record[-1]
+
+
+def test_a_column_with_one_value_keeps_it_while_cells_are_hidden():
+    table = planted(30, 8).assign(once=[1.0] + [np.nan] * 29, same=2.0)
+    assert components_to_fill_from(table, scale=False) == 3

@@ -196,6 +196,15 @@ class PCA:
         }
         return pd.DataFrame(rows).T
 
+    def with_every_component(self) -> "PCA":
+        """Give this analysis as it would be without `n_components`."""
+        if len(self.variances) == len(self.all_variances):
+            return self
+        table = pd.concat([self.table, self.labels], axis=1)
+        return fit(
+            table, scale=self.scaled, center=self.centred, ddof=self.ddof, weights=self.weights
+        )
+
     def position(self, component: str) -> int:
         """Give a component's place, counting from 0, or refuse a name that this fit lacks.
 

@@ -13,6 +13,7 @@ from pcalib.files.writing import write_table
 from pcalib.outliers import outlier_distances
 from pcalib.pca import PCA
 from pcalib.resampling import Bootstrap
+from pcalib.ties import tied_runs
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,7 +35,8 @@ def draft_report(
     """Put the facts of an analysis into sentences. What they mean is left to the analyst.
 
     `record` is what was done to the table, and `k` the number of components that `rule` kept.
-    Those of them that were `resampled`, perhaps by `groups`, get a paragraph each.
+    Those of them that were `resampled`, perhaps by `groups`, get a paragraph each, or share one if
+    they tie.
 
     >>> from pcalib import bootstrap, fit, load
     >>> pca = fit(load("food_groups"), scale=True)
@@ -53,9 +55,12 @@ def draft_report(
     flagged = outlier_distances(pca, min(k, pca.rank)).flagged
     paragraphs = [
         data,
-        f"{method} {kept}. Ranges are 95% percentile intervals, from "
+        f"{method} {kept}. Ranges are cautious 95% intervals, from "
         f"{len(resampled.variances):,} bootstrap resamples of {drawn}.",
-        *(_describe(resampled, component) for component in resampled.pca.loadings.columns[:k]),
+        *(
+            _describe(resampled, run[0]) if len(run) == 1 else _describe_tie(pca, run, k)
+            for run in tied_runs(pca, min(k, len(resampled.pca.variances)), resampled.group_of_row)
+        ),
         f"Unusual rows. {len(flagged):,} ({len(flagged) / n:.1%}) pass a cut-off of the outlier "
         "map, and were kept in. Of normal data, up to about 5% would.",
     ]
@@ -102,8 +107,6 @@ def _describe(resampled: Bootstrap, component: str) -> str:
     pca = resampled.pca
     share, lower, upper = resampled.interval("proportions").loc[component]
     sentences = [f"{component} holds {share:.1%} of the variance ({lower:.1%} to {upper:.1%})."]
-    if not round(lower, 3) <= round(share, 3) <= round(upper, 3):
-        sentences.append("That interval misses its own estimate, so do not rely on it.")
 
     loadings = resampled.interval("loadings").xs(component, level=1)
     sure = loadings.loc[(loadings["lower"] > 0) | (loadings["upper"] < 0), "estimate"]
@@ -114,9 +117,33 @@ def _describe(resampled: Bootstrap, component: str) -> str:
         + (f", led by {named}." if named else ".")
     )
 
-    cosines = resampled.loadings[:, :, pca.position(component)] @ pca.loadings[component].to_numpy()
+    # Matching would swap in whichever component agrees best, and flatter this one.
+    in_its_place = resampled.unaligned_loadings[:, :, pca.position(component)]
+    cosines = abs(in_its_place @ pca.loadings[component].to_numpy())
     steady = np.mean(cosines > np.cos(np.radians(STEADY_DEGREES)))
     sentences.append(f"Its direction stayed within {STEADY_DEGREES}° in {steady:.0%} of resamples.")
     if steady < STEADY_SHARE:
         sentences.append("It is not steady enough to be interpreted in detail.")
     return " ".join(sentences)
+
+
+def _describe_tie(pca: PCA, run: list[str], k: int) -> str:
+    pca = pca.with_every_component()
+    space = "plane" if len(run) == 2 else "space"
+    shares = pca.proportions[run]
+    # These are the same however the components are turned within their plane.
+    parts = (pca.loadings[run] ** 2).mean(axis=1).nlargest(MOST_NAMED)
+    named = ", ".join(f"{name!r} {part:.0%}" for name, part in parts.items())
+    sentences = [
+        f"{_and(run)} tie: their shares of the variance, {_and([f'{s:.1%}' for s in shares])}, "
+        "are too close for this sample to tell apart. Their separate directions are not steady "
+        f"enough to be interpreted, so describe the {space} that they span. It holds "
+        f"{shares.sum():.1%} of the variance, and owes most to {named}."
+    ]
+    if pca.position(run[-1]) >= k:
+        sentences.append(f"{run[-1]} was not kept, so the cut before it is arbitrary.")
+    return " ".join(sentences)
+
+
+def _and(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}"

@@ -6,7 +6,7 @@ import pandas as pd
 from pcalib._numerics.folds import refits
 from pcalib._numerics.inputs import Array, check_choice, check_count, check_share
 from pcalib._numerics.shuffling import LARGE, Shuffler
-from pcalib.pca import PCA, check_fitted, fit
+from pcalib.pca import PCA, check_fitted
 
 THRESHOLD_RULES = ("kaiser", "jolliffe", "broken_stick", "parallel")
 RULES = (
@@ -152,9 +152,7 @@ def _sequential_count(pca: PCA, seed: int | None) -> int:
     # The last component takes all that is left, whether it is noise or not.
     while k < min(pca.rank, len(variances) - 1):
         if k > pca.loadings.shape[1]:
-            pca = fit(
-                pca.table, scale=pca.scaled, center=pca.centred, ddof=pca.ddof, weights=pca.weights
-            )
+            pca = pca.with_every_component()
         shares = shuffler.next_shares(pca.loadings.to_numpy()[:, :k], _shuffles(pca, STEP_BUDGET))
         # Less is left at each step, so a later component that beats this mark would beat its own.
         mark = _rarely_passed(shares) * variances[k:].sum()

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 
 from pcalib import bootstrap, fit, load
 from pcalib.reporting import draft_report, save_results
+from tools import simulated
 
 
 def report_on(table, k, groups=None):
@@ -27,7 +28,16 @@ def test_the_report_does_not_dress_up_noise():
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 40)))
     assert "PC1" not in report_on(noise, 0)
     assert "not steady enough" in report_on(noise, 1)
-    assert "misses its own estimate" in report_on(noise, 1)
+
+
+def test_components_that_tie_are_described_by_their_plane():
+    table = simulated.factors(np.random.default_rng(0), 300, 8, count=2, between=0)
+    report = report_on(table, 2)
+    assert "PC1 and PC2 tie" in report
+    assert "the plane that they span" in report
+    assert "loadings" not in report
+    assert "PC2 was not kept" in report_on(table, 1)
+    assert " tie" not in report_on(load("wine"), 3)
 
 
 def test_saving_overwrites_nothing_and_keeps_labels_as_text(tmp_path):

@@ -35,7 +35,7 @@ def folder_for_examples(request, monkeypatch):
             monkeypatch.setenv(name, value)
         fill(folder, installed_course())
         folder /= "exercises/wine"
-        monkeypatch.setattr("IPython.display.display", lambda card, raw: print(card["text/plain"]))
+        monkeypatch.setattr("IPython.display.display", lambda card, **_: print(card["text/plain"]))
     monkeypatch.chdir(folder)
     with plt.rc_context():
         yield

@@ -4,7 +4,6 @@ Usage: python -m tools.refresh lessons/01_projection.ipynb ...
 """
 
 import os
-import re
 import sys
 import time
 from pathlib import Path
@@ -13,8 +12,11 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from tools.lesson_parts import count_words, is_asking, tasks_in
+
 ROOT = Path(__file__).parents[1]
-LESSONS = sorted(ROOT.glob("lessons/[0-9]*.ipynb"))
+NOT_TEACHING = ("glossary", "concept_test")
+LESSONS = sorted(path for path in ROOT.glob("lessons/*.ipynb") if path.stem not in NOT_TEACHING)
 SOLUTIONS = sorted(ROOT.glob("solutions/*/*.ipynb"))
 # Every warning is an error, but for one that ipykernel gives itself as it shuts down.
 STRICT = {"PYTHONWARNINGS": "error,ignore:For consistency across implementations"}
@@ -32,13 +34,17 @@ def is_live(cell: NotebookNode) -> bool:
     return any(output.data["text/plain"].startswith("Live figure") for output in pictures(cell))
 
 
-def is_quick_question(cell: NotebookNode) -> bool:
-    return cell.source.startswith("quick_question(")
-
-
 def prose_words(notebook: NotebookNode) -> int:
     prose = " ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    return len(re.findall(r"[^\W\d_][\w'’-]*", re.sub(r"(?s)```.*?```|\$\$.*?\$\$", "", prose)))
+    return count_words(prose)
+
+
+def mark_practice(notebook: NotebookNode) -> None:
+    """Hide the code of a lesson's questions, and let Run All pass an error in a task."""
+    for cell in filter(is_asking, notebook.cells):
+        cell.metadata.update(jupyter={"source_hidden": True}, tags=["remove-input"])
+    for task in tasks_in(notebook.cells):
+        task.blank.metadata.tags = ["raises-exception"]
 
 
 def tidy(notebook: NotebookNode) -> None:
@@ -75,6 +81,8 @@ def execute(path: Path, env: dict[str, str]) -> NotebookNode:
 def refresh(path: Path) -> None:
     notebook = execute(path, STRICT)
     tidy(notebook)
+    if path.resolve().parent.name == "lessons":
+        mark_practice(notebook)
     nbformat.write(notebook, path)
 
 

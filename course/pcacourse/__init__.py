@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import Any
 
 from pcacourse.checking.cells import check, hint
+from pcacourse.checking.lesson_tasks import tasks
 
-__all__ = ["check", "hint", "progress", "solution"]
+__all__ = ["check", "hint", "progress", "solution", "tasks"]
 
 # These read notebooks, so they are imported only when a cell asks for them.
 _ON_REQUEST = {"progress": "pcacourse.learner.progress", "solution": "pcacourse.learner.worked"}

@@ -12,6 +12,7 @@ import click
 from pcacourse.checking.keys import QuestionError
 from pcacourse.course import (
     CELL_SECONDS,
+    CONTENTS,
     COURSE_VARIABLE,
     SYLLABUS,
     Course,
@@ -94,7 +95,6 @@ def start(folder: Path | None, no_browser: bool, port: int | None, course: Cours
     Your notebooks are kept in FOLDER, by default pca-notebooks in your home folder.
     Nothing that you have changed there is ever overwritten.
     """
-    from pcacourse.learner.contents import CONTENTS
     from pcacourse.learner.folder import fill, find_workspace
     from pcacourse.server import serve
 
@@ -144,17 +144,17 @@ def solution(exercise: str, question: str | None, course: Course) -> None:
 
 
 @main.command()
-@click.argument("exercises", nargs=-1)
+@click.argument("notebooks", nargs=-1)
 @click.option("--check", "only_check", is_flag=True, help="Write nothing; fail if out of date.")
 @course_option
-def build(exercises: tuple[str, ...], only_check: bool, course: Course) -> None:
-    """Generate exercises/ from solutions/.
+def build(notebooks: tuple[str, ...], only_check: bool, course: Course) -> None:
+    """Generate the exercises, and the checks for the lessons' tasks, from solutions/.
 
-    Name some EXERCISES to build only those.
+    Name some NOTEBOOKS, such as wine or 01_projection, to build only those.
     """
     from pcacourse.authoring import building
 
-    names = exercises or building.exercise_names(course.root)
+    names = notebooks or building.buildable_names(course.root)
     if not names:
         raise CourseError(f"{course.root} has no solutions to build from.")
     listed = {entry.name for entry in course.syllabus}
@@ -165,7 +165,7 @@ def build(exercises: tuple[str, ...], only_check: bool, course: Course) -> None:
     for path in paths:
         click.echo(f"{'Out of date:' if only_check else 'Wrote'} {path.relative_to(course.root)}")
     if only_check and paths:
-        raise CourseError("The exercises do not match their solutions: run pca-course build.")
+        raise CourseError("These do not match their sources: run pca-course build.")
     click.echo(f"Up to date: {', '.join(names)}.")
 
 

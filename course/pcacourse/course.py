@@ -13,6 +13,9 @@ from typing import Any
 from pcacourse.files import files_in
 
 SYLLABUS = Path("course", "syllabus.toml")
+CONTENTS = "contents.ipynb"
+# The lessons' tasks are declared in this folder of solutions/, and built into that of lessons/.
+TASKS = "tasks"
 # The hidden folder in which a learner's folder keeps its records.
 STATE = ".pca-course"
 # `start` sets this variable, so that the notebooks' kernels find the course that it opened.
@@ -40,6 +43,7 @@ class Entry:
     title: str
     minutes: int
     prerequisites: list[str]
+    elective: bool = False
 
     def __post_init__(self) -> None:
         if self.kind not in ("lesson", "exercise"):
@@ -52,11 +56,16 @@ class Entry:
         return PurePosixPath(folder, f"{self.name}.ipynb")
 
     @property
+    def number(self) -> str | None:
+        start = self.name.partition("_")[0]
+        return start if start.isdigit() else None
+
+    @property
     def label(self) -> str:
-        """Such as "Lesson 01: Projection" or "Exercise: Three cultivars of wine"."""
-        number = self.name.partition("_")[0]
-        heading = f"{self.kind} {number}" if number.isdigit() else self.kind
-        return f"{heading.capitalize()}: {self.title}"
+        """Such as "Lesson 01: Projection". A lesson with no number goes by its title alone."""
+        if self.number:
+            return f"{self.kind.capitalize()} {self.number}: {self.title}"
+        return self.title if self.kind == "lesson" else f"Exercise: {self.title}"
 
 
 @dataclass(frozen=True)
@@ -96,6 +105,13 @@ class Course:
 
     def solution(self, exercise: str) -> Path:
         return self.solutions / exercise / f"{exercise}.ipynb"
+
+    def declared_tasks(self, lesson: str) -> Path:
+        return self.solutions / TASKS / f"{lesson}.py"
+
+    def task_keys(self, lesson: str) -> Path:
+        """The folder that holds the visible.json of a lesson's tasks."""
+        return self.lessons / TASKS / lesson
 
     @cached_property
     def syllabus(self) -> list[Entry]:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+import nbformat
+from nbformat.v4 import new_markdown_cell, new_notebook
+
 from pcacourse.course import Course, CourseError, Entry
 
 WELCOME = """\
@@ -14,19 +17,26 @@ wrong tool.
 
 You need basic Python and a first course in statistics. **Begin with {first}.**"""
 
+SOURCE = """\
+# Principal component analysis
+
+These are the course's own files. To study, run `pca-course start`: it gives you a copy to work in,
+with a contents page that adds minutes, paths and your progress to this list."""
+
 
 def overview(course: Course) -> str:
     """The welcome, the paths and the table of notebooks, in Markdown."""
     entries = course.entries()
     if not entries:
         raise CourseError(f"{course.root} holds none of the notebooks in its syllabus.")
-    parts = [WELCOME.format(first=link(entries[0]))]
+    first = next((entry for entry in entries if not entry.elective), entries[0])
+    parts = [WELCOME.format(first=link(first))]
     if course.paths:
         paths = [f"- **{p.title}**, {duration(p.entries)}. {p.outcome}" for p in course.paths]
         parts += ["## Choose a path", "\n".join(paths)]
     rows = [
         (
-            link(entry),
+            listed(entry),
             str(entry.minutes),
             *("✓" if entry in path.entries else "" for path in course.paths),
         )
@@ -34,12 +44,25 @@ def overview(course: Course) -> str:
     ]
     parts += [
         "## Lessons and exercises",
-        "Take them from the top, and leave out those that your path does not tick.",
+        "Take them from the top, and leave out those that your path does not tick. The minutes are "
+        "a newcomer's, with the tasks and without the optional sections."
+        + (" Only an elective builds on an elective." if any(e.elective for e in entries) else ""),
         table(["Notebook", "Minutes", *(path.title for path in course.paths)], rows),
     ]
     if (course.lessons / "glossary.ipynb").is_file():
         parts.append("Every term and symbol is in the [glossary](lessons/glossary.ipynb).")
     return "\n\n".join(parts)
+
+
+def source_contents(course: Course) -> bytes:
+    """A notebook for the course's own folder, so that the lessons' links back work there too."""
+    lines = [f"- {listed(entry)}" for entry in course.entries()]
+    cell = new_markdown_cell("\n".join([SOURCE, "", *lines]), id="contents")
+    return f"{nbformat.writes(new_notebook(cells=[cell]))}\n".encode()
+
+
+def listed(entry: Entry) -> str:
+    return link(entry) + (" *(elective)*" if entry.elective else "")
 
 
 def link(entry: Entry) -> str:

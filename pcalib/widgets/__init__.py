@@ -3,6 +3,6 @@
 `engine` holds the machinery; each other module holds the figures of one subject.
 """
 
-from pcalib.widgets.quiz import quick_question
+from pcalib.widgets.quiz import predict, quick_question
 
-__all__ = ["quick_question"]
+__all__ = ["predict", "quick_question"]

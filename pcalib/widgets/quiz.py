@@ -1,14 +1,33 @@
-"""Quick questions. They are plain HTML, so they work in an unrun notebook and on a web page."""
+"""Quick questions and predictions, in plain HTML: they work unrun, and on a web page."""
 
-from collections.abc import Mapping
+import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
 import mistune
 
-from pcalib.plots.style import BLUE, GREEN, GREY, RED
+from pcalib.plots.style import BLUE, GREEN, GREY, ORANGE, RED
 
 _markdown = mistune.create_markdown(escape=True)
+
+# JupyterLab shows collapsed code as a grey bar, which invites a click on the answer.
+HIDE_CODE = (
+    "<style>.jp-Cell:has(.pcalib-question,.pcalib-prediction)"
+    " .jp-Cell-inputWrapper:has(.jp-InputPlaceholder){display:none}</style>"
+)
+# The keys that work an option stop here. Shift+Enter and the rest still reach JupyterLab.
+OWN_KEYS = (
+    "if (!(event.shiftKey || event.ctrlKey || event.metaKey) && (/^(Enter| )$/.test(event.key)"
+    " || event.target.type == 'radio' && /^Arrow/.test(event.key))) event.stopPropagation()"
+)
+# Running the cell draws its options afresh, which would forget the reader's choice.
+KEEP_CHOICE = (
+    "<script>document.currentScript.parentNode.querySelectorAll('input').forEach(o => {"
+    "o.onchange = () => sessionStorage.setItem(o.name, o.value);"
+    "o.checked = sessionStorage.getItem(o.name) === o.value})</script>"
+)
+OPTION_STYLE = f"border:1px solid {GREY}66;border-radius:6px;margin:0.45em 0"
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,26 +35,27 @@ class QuickQuestion:
     question: str
     options: Mapping[str, str]
     right: str
+    recall: bool = False
+
+    @property
+    def heading(self) -> str:
+        return "Recall" if self.recall else "Quick question"
 
     def __repr__(self) -> str:
-        return f"Quick question: {self.question}"
+        return f"{self.heading}: {self.question}"
 
     def _repr_html_(self) -> str:
         options = "".join(
             self._option(letter, option, why)
             for letter, (option, why) in zip(ascii_uppercase, self.options.items(), strict=False)
         )
-        # The attribute keeps JupyterLab from taking the Enter key.
-        return (
-            '<div class="pcalib-question" data-lm-suppress-shortcuts="true" style="max-width:46em;'
-            f'border-left:4px solid {BLUE};padding:0.3em 1em;margin:0.3em 0;line-height:1.5">'
-            f"<div><strong>Quick question.</strong> {_inline(self.question)}</div>{options}</div>"
-        )
+        asked = f"<div><strong>{self.heading}.</strong> {_inline(self.question)}</div>"
+        return _panel("pcalib-question", BLUE, asked + options)
 
     def _option(self, letter: str, option: str, why: str) -> str:
         verdict, colour = ("✓ Right.", GREEN) if letter == self.right else ("✗ Not so.", RED)
         return (
-            f'<details style="border:1px solid {GREY}66;border-radius:6px;margin:0.45em 0">'
+            f'<details style="{OPTION_STYLE}">'
             '<summary style="cursor:pointer;padding:0.35em 0.7em">'
             f"<strong>{letter}</strong>&ensp;{_inline(option)}</summary>"
             f'<div style="background-color:{colour}24;padding:0.45em 0.8em">'
@@ -43,8 +63,32 @@ class QuickQuestion:
         )
 
 
-def quick_question(question: str, options: Mapping[str, str], *, right: str) -> QuickQuestion:
+@dataclass(frozen=True, repr=False)
+class Prediction:
+    question: str
+    options: Sequence[str]
+
+    def __repr__(self) -> str:
+        return f"Predict: {self.question}"
+
+    def _repr_html_(self) -> str:
+        group = f"pcalib-{zlib.crc32(repr([self.question, *self.options]).encode()):08x}"
+        options = "".join(
+            f'<label style="{OPTION_STYLE};display:block;cursor:pointer;padding:0.35em 0.7em">'
+            f'<input type="radio" name="{group}" value="{number}">&ensp;{_inline(option)}</label>'
+            for number, option in enumerate(self.options)
+        )
+        asked = f'<div id="{group}"><strong>Predict.</strong> {_inline(self.question)}</div>'
+        choice = f'<div role="radiogroup" aria-labelledby="{group}">{options}</div>'
+        return _panel("pcalib-prediction", ORANGE, asked + choice + KEEP_CHOICE)
+
+
+def quick_question(
+    question: str, options: Mapping[str, str], *, right: str, recall: bool = False
+) -> QuickQuestion:
     """A question whose options, lettered from A, each open to say why they are right or wrong.
+
+    With `recall`, it is headed as a question on an earlier lesson.
 
     >>> quick_question("Is 9 prime?", {"Yes": "3 divides it.", "No": "It is 3 × 3."}, right="B")
     Quick question: Is 9 prime?
@@ -52,7 +96,26 @@ def quick_question(question: str, options: Mapping[str, str], *, right: str) -> 
     letters = list(ascii_uppercase[: len(options)])
     if right not in letters:
         raise ValueError(f"right={right!r} is not one of the options {', '.join(letters)}.")
-    return QuickQuestion(question, options, right)
+    return QuickQuestion(question, options, right, recall)
+
+
+def predict(question: str, options: Sequence[str]) -> Prediction:
+    """Ask the reader to commit to a guess. It holds no answer: the figure after it gives that.
+
+    >>> predict("Which will land first?", ["The hammer", "The feather", "Both together"])
+    Predict: Which will land first?
+    """
+    if isinstance(options, str) or len(options) < 2:
+        raise ValueError("options must be a list of two or more guesses.")
+    return Prediction(question, list(options))
+
+
+def _panel(kind: str, colour: str, body: str) -> str:
+    return (
+        f'<div class="{kind}" onkeydown="{OWN_KEYS}" style="max-width:46em;'
+        f'border-left:4px solid {colour};padding:0.3em 1em;margin:0.3em 0;line-height:1.5">'
+        f"{body}</div>{HIDE_CODE}"
+    )
 
 
 def _inline(text: str) -> str:

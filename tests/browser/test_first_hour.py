@@ -49,7 +49,16 @@ def test_lesson_01_follows_the_hand_and_the_keyboard(page, address):
     expect(question.get_by_text("These add up to 1")).to_be_visible()
     expect(question.get_by_text("✓ Right.")).to_be_hidden()
 
+    expect(page.locator(".jp-Cell:has(.pcalib-question) .jp-InputPlaceholder").first).to_be_hidden()
+
+    guesses = page.locator(".pcalib-prediction").first.get_by_role("radio")
+    guesses.first.check()
+    guesses.first.press("ArrowDown")
+    expect(guesses.nth(1)).to_be_checked()
+
     run_all(page)
+    page.locator(".jp-Cell:has(.pcalib-prediction)").first.scroll_into_view_if_needed()
+    expect(guesses.nth(1)).to_be_checked()
     turning.scroll_into_view_if_needed()
     slider = turning.get_by_role("slider", name="Angle of the line")
     slider.fill("33")
@@ -75,7 +84,7 @@ def test_lesson_01_follows_the_hand_and_the_keyboard(page, address):
         assert lines_of(points) not in seen
         seen.append(lines_of(points))
 
-    assert not accessibility_faults(page, ".pcalib-live, .pcalib-question")
+    assert not accessibility_faults(page, ".pcalib-live, .pcalib-question, .pcalib-prediction")
 
 
 def answer(page, cell, code):

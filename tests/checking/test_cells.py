@@ -26,7 +26,7 @@ def shown(tmp_path, monkeypatch):
     shutil.copy(ROOT / "exercises" / "wine" / "visible.json", tmp_path)
     monkeypatch.chdir(tmp_path)
     bundles = []
-    monkeypatch.setattr("IPython.display.display", lambda bundle, raw: bundles.append(bundle))
+    monkeypatch.setattr("IPython.display.display", lambda bundle, **_: bundles.append(bundle))
     return bundles
 
 

@@ -8,7 +8,9 @@ SOLUTIONS = Path(__file__).parents[2] / "solutions"
 
 
 def test_each_id_is_declared_once():
-    source = "".join(path.read_text("utf-8") for path in SOLUTIONS.rglob("*.py"))
+    # No report counts the mistakes in a lesson's tasks.
+    marked = [path for path in SOLUTIONS.rglob("*.py") if path.parent.name != "tasks"]
+    source = "".join(path.read_text("utf-8") for path in marked)
     declared = Counter(re.findall(r'\bMistake\(\s*"(\w+)"', source))
     assert "no_centring" in declared
     twice = [name for name, count in declared.items() if count > 1]

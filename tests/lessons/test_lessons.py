@@ -14,9 +14,11 @@ import pytest
 from pcacourse.course import find_course
 from pcalib import load
 from pcalib.widgets.engine.live import LiveFigure
+from tools.lesson_parts import is_asking, is_quick_question, tasks_in
 from tools.live_ranges import live_states
 from tools.programs import find_rscript
-from tools.refresh import LESSONS, ROOT, SOLUTIONS, is_quick_question, pictures, prose_words, read
+from tools.refresh import LESSONS, ROOT, SOLUTIONS, pictures, prose_words, read
+from trying_tasks import try_task
 
 NUMBER = re.compile(r"(?<![\w.,])\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]\d+)?")
 # Code, link targets, headings, credits in italics, and years and lessons, which are not results.
@@ -58,19 +60,31 @@ class Run:
     namespace: dict
     figures: dict = field(default_factory=dict)
     declared: list = field(default_factory=list)
+    task_faults: dict = field(default_factory=dict)
 
 
 @pytest.fixture(scope="module", params=LESSONS, ids=lambda path: path.stem)
 def lesson(request, tmp_path_factory):
-    """A lesson, and what running its code leaves behind."""
+    """A lesson, and what running its code leaves behind.
+
+    Each task is tried at its place, on variables of its own. So the lesson runs without anything
+    that a task sets, and cannot depend on a blank, an answer or a wrong answer.
+    """
     notebook = read(request.param)
+    tasks = {task.blank.id: task for task in tasks_in(notebook.cells)}
+    checks = {task.check.id for task in tasks.values()}
+    answered = {}
     run = Run({"display": lambda *_: None, "load": load})
     with contextlib.chdir(tmp_path_factory.mktemp("lesson")), plt.rc_context():
         for cell in notebook.cells:
             for written, expression in cell.metadata.get("numbers", {}).items():
                 if expression:
-                    run.declared.append((cell.id, written, eval(expression, run.namespace)))
-            if cell.cell_type == "code":
+                    value = eval(expression, answered.get(cell.id, run.namespace))
+                    run.declared.append((cell.id, written, value))
+            if task := tasks.get(cell.id):
+                own = answered[task.box.id] = dict(run.namespace)
+                run.task_faults[task.name] = list(try_task(task, request.param.stem, own))
+            elif cell.cell_type == "code" and cell.id not in checks:
                 shown = execute(cell, run.namespace)
                 if isinstance(shown, LiveFigure):
                     run.figures[cell.id] = shown
@@ -96,6 +110,10 @@ def test_a_lesson_does_what_it_says(lesson, subtests):
     for cell, written, value in run.declared:
         with subtests.test(cell=cell, number=written):
             assert rounds_to(value, written), f"the prose says {written}, but it is {value}"
+    for name, faults in run.task_faults.items():
+        with subtests.test(task=name):
+            assert faults == []
+            assert name not in run.namespace, "the lesson uses the task's name for something else"
     assert run.figures
     for cell, live in run.figures.items():
         with subtests.test(figure=cell):
@@ -136,9 +154,13 @@ def without_ids(frame):
 def test_numbers_in_prose_come_from_the_outputs(path):
     """A number is shown by a cell just above, was met before, or is declared in `numbers`."""
     recent, met, unsupported = [], set(), []
-    for cell in read(path).cells:
+    cells = read(path).cells
+    # A task does not push the lesson's own results out of reach.
+    tasks = tasks_in(cells)
+    in_tasks = {cell.id for task in tasks for cell in (task.blank, task.check)}
+    for cell in cells:
         if cell.cell_type == "code":
-            if not is_quick_question(cell):
+            if not is_asking(cell) and cell.id not in in_tasks:
                 recent = [*recent, numbers_shown(cell)][-NEARBY:]
             continue
         met |= set(cell.metadata.get("numbers", {}))
@@ -172,15 +194,15 @@ def test_a_lesson_has_the_shape_of_a_lesson(path):
     notebook = read(path)
     entry = next(entry for entry in find_course(ROOT).entries("lesson") if entry.name == path.stem)
     opening, closing = notebook.cells[0].source, notebook.cells[-1].source
-    assert opening.startswith(f"# {path.stem[:2]} · {entry.title}\n")
+    number = f"{entry.number} · " if entry.number else ""
+    assert opening.startswith(f"# {number}{entry.title}\n")
     assert f"**{entry.minutes} minutes**" in opening
     for name in [*entry.prerequisites, "glossary"]:
         assert f"({name}.ipynb)" in opening
     assert "**Next:**" in closing
     assert prose_words(notebook) >= 1500
-    questions = [cell for cell in notebook.cells if is_quick_question(cell)]
-    assert len(questions) >= 3
-    assert all(cell.metadata.jupyter.source_hidden for cell in questions)
+    assert sum(map(is_quick_question, notebook.cells)) >= 3
+    assert all(cell.metadata.jupyter.source_hidden for cell in filter(is_asking, notebook.cells))
 
 
 @pytest.mark.parametrize(

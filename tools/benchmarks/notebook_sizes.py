@@ -9,7 +9,8 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from pcacourse.checking.loading import load_keys
-from tools.refresh import LESSONS, SOLUTIONS, is_live, is_quick_question, prose_words, read
+from tools.lesson_parts import is_quick_question
+from tools.refresh import LESSONS, SOLUTIONS, is_live, prose_words, read
 
 
 def seconds_to_run(notebook: NotebookNode) -> float:

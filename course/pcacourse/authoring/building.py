@@ -1,4 +1,4 @@
-"""Generating exercises/ from solutions/."""
+"""Generating exercises/, and the keys of the lessons' tasks, from solutions/."""
 
 import json
 import logging
@@ -21,10 +21,11 @@ from traitlets.config import PyFileConfigLoader
 from pcacourse.authoring.auditing import faults
 from pcacourse.authoring.display_only import display_faults
 from pcacourse.checking.keys import VISIBLE_FILE, Key, QuestionError, visible_json
-from pcacourse.checking.loading import load_keys
+from pcacourse.checking.loading import load_declared, load_keys
 from pcacourse.checking.releasing import ANSWER_SUFFIX, INSTRUCTOR_TAGS
-from pcacourse.course import Course, CourseError
+from pcacourse.course import CONTENTS, TASKS, Course, CourseError
 from pcacourse.files import files_in
+from pcacourse.overview import source_contents
 
 
 def build(root: Path, names: Sequence[str] = ()) -> list[Path]:
@@ -45,20 +46,33 @@ def exercise_names(root: Path) -> list[str]:
     return sorted(path.parent.name for path in root.glob("solutions/*/questions.py"))
 
 
+def lessons_with_tasks(root: Path) -> list[str]:
+    return sorted(path.stem for path in root.glob(f"solutions/{TASKS}/[!._]*.py"))
+
+
+def buildable_names(root: Path) -> list[str]:
+    return [*exercise_names(root), *lessons_with_tasks(root)]
+
+
 def _changes(root: Path, names: Sequence[str]) -> dict[Path, bytes]:
-    changes = {}
+    generated: dict[Path, bytes] = {}
     course, sourced = Course(root), exercise_names(root)
-    if set(names or sourced) == set(sourced):
+    names = names or buildable_names(root)
+    if set(names) >= set(sourced):
         folders = sorted(path for path in course.exercises.glob("[!._]*") if path.is_dir())
         _refuse_surplus([f for f in folders if f.name not in sourced and files_in(f)])
-    for name in tqdm(names or sourced, "Building", unit=" exercises", leave=False, disable=None):
-        generated = dict(_generate(root, name))
+    lessons = [entry.name for entry in course.syllabus if entry.kind == "lesson"]
+    for name in tqdm(names, "Building", unit=" notebooks", leave=False, disable=None):
+        generated.update(_task_keys(course, name) if name in lessons else _generate(root, name))
         _refuse_surplus([p for p in files_in(course.exercises / name) if p not in generated])
-        for path, contents in generated.items():
-            # Git on Windows may check text out with other line endings.
-            if not path.is_file() or _unix(path.read_bytes()) != _unix(contents):
-                changes[path] = contents
-    return changes
+    if (root / CONTENTS).is_file():
+        generated[root / CONTENTS] = source_contents(course)
+    # Git on Windows may check text out with other line endings.
+    return {
+        path: contents
+        for path, contents in generated.items()
+        if not path.is_file() or _unix(path.read_bytes()) != _unix(contents)
+    }
 
 
 def _refuse_surplus(paths: list[Path]) -> None:
@@ -81,9 +95,7 @@ def _generate(root: Path, name: str) -> Iterator[tuple[Path, bytes]]:
         if "questions" in path.name and ".py" in path.name and path != source / "questions.py":
             raise CourseError(f"{path} would be released with the exercise: move it elsewhere.")
     keys = load_keys(source)
-    for key in keys.values():
-        for fault in chain(faults(key), _lesson_faults(key, Course(root))):
-            raise QuestionError(f'{source / "questions.py"}, question "{key.name}": {fault}.')
+    _audit(keys, source / "questions.py", Course(root))
     notebook = source / f"{name}.ipynb"
     for fault in _notebook_faults(notebook, keys):
         raise QuestionError(f"{notebook}: {fault}.")
@@ -98,6 +110,19 @@ def _generate(root: Path, name: str) -> Iterator[tuple[Path, bytes]]:
         for path in sorted((copy / "exercises").rglob("*")):
             if path.is_file():
                 yield root / path.relative_to(copy), path.read_bytes()
+
+
+def _task_keys(course: Course, lesson: str) -> Iterator[tuple[Path, bytes]]:
+    keys = load_declared(course.declared_tasks(lesson))
+    _audit(keys, course.declared_tasks(lesson), course)
+    path = course.task_keys(lesson) / VISIBLE_FILE
+    yield path, _settled(path, visible_json(lesson, keys))
+
+
+def _audit(keys: dict[str, Key], declared_in: Path, course: Course) -> None:
+    for key in keys.values():
+        for fault in chain(faults(key), _lesson_faults(key, course)):
+            raise QuestionError(f'{declared_in}, question "{key.name}": {fault}.')
 
 
 def _lesson_faults(key: Key, course: Course) -> Iterator[str]:

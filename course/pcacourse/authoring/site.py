@@ -11,7 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from pcacourse.authoring.staging import for_students
-from pcacourse.course import Course, CourseError, require_empty
+from pcacourse.course import CONTENTS, Course, CourseError, require_empty
 from pcacourse.files import files_in
 from pcacourse.overview import overview
 
@@ -32,8 +32,8 @@ FOOTER = "Text under CC BY 4.0 and code under MIT. The data keep their own terms
 ATTACHMENTS = ("_images", "_downloads")
 STYLE = Path(__file__).with_name("site.css")
 NOTICES = {
-    "lesson": "The figures on this page are stills. To move them, open the lesson with "
-    "`pca-course start`.",
+    "lesson": "The figures on this page are stills. To move them, and to have your answers to "
+    "the tasks checked, open the lesson with `pca-course start`.",
     "exercise": "To work this exercise and have your answers checked, open it with "
     "`pca-course start`.",
 }
@@ -152,8 +152,11 @@ def adapt(cell: NotebookNode) -> None:
         # A quick question's code holds its answers.
         asks = any("text/html" in output.get("data", {}) for output in cell.get("outputs", []))
         cell.metadata.tags = ["remove-input" if asks else "hide-input"]
+    if cell.cell_type == "code" and cell.outputs and cell.source.startswith('check("'):
+        # A task's stored card asks the reader to run a cell, and here none can be run.
+        cell.metadata.tags = ["remove-cell"]
     if cell.cell_type == "markdown":
-        cell.source = for_the_web(cell.source)
+        cell.source = for_the_web(cell.source).replace(f"](../{CONTENTS})", "](../index.md)")
     for output in cell.get("outputs", []):
         if "text/html" in output.get("data", {}):
             output.data["text/html"] = for_the_web(output.data["text/html"])

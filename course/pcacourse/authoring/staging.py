@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
-from pcacourse.authoring.building import stale_files
+from pcacourse.authoring.building import lessons_with_tasks, stale_files
 from pcacourse.course import SYLLABUS, Course, CourseError
 from pcacourse.files import write_whole
 
@@ -37,6 +37,7 @@ def for_students(course: Course, exercises: Sequence[str] = ()) -> Iterator[Cour
 def require_built(course: Course, names: list[str]) -> None:
     """A released notebook that differs from a fresh build may be old, or hold someone's answers."""
     sourced = [name for name in names if course.solution(name).is_file()]
+    sourced += lessons_with_tasks(course.root)
     if sourced and (stale := stale_files(course.root, sourced)):
         raise CourseError(f"{stale[0]} is not what its solution builds: run pca-course build.")
 

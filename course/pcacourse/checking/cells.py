@@ -8,9 +8,10 @@ import sys
 from collections import Counter
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pcacourse.checking.keys import Key, QuestionError, read_visible
-from pcacourse.checking.verdicts import HINT_COLOUR, card, paragraph
+from pcacourse.checking.verdicts import HINT_COLOUR, Verdict, card, paragraph
 
 SOLUTIONS_VARIABLE = "PCACOURSE_SOLUTIONS"
 
@@ -37,17 +38,13 @@ def check(question: str) -> None:
     >>> check("outlier")  # doctest: +ELLIPSIS
     ✓ Right: outlier...
     """
-    from pcacourse.checking.collecting import collect
-    from pcacourse.checking.judging import judge
-
-    key = _key(question)
-    verdict = judge(key, collect(key.request(), sys._getframe(1).f_globals))
+    verdict = verdict_on(_key(question), sys._getframe(1).f_globals)
     if verdict.right:
-        _show(verdict.text(), verdict.html())
+        show(verdict.text(), verdict.html())
         return
     if "NBGRADER_EXECUTION" not in os.environ:
         footer = f'For a hint, run `hint("{question}")` in a new cell.'
-        _show(question, verdict.html(footer=footer) + HIDE_ERROR)
+        show(question, verdict.html(footer=footer) + HIDE_ERROR)
     raise NotRight(verdict.text())
 
 
@@ -57,28 +54,41 @@ def hint(question: str) -> None:
     >>> hint("standardise")  # doctest: +ELLIPSIS
     Hint 1 of ...
     """
-    hints = _key(question).hints
-    _hints_shown[Path.cwd(), question] += 1
-    shown = hints[: _hints_shown[Path.cwd(), question]]
+    last_resort = (
+        "Still stuck? Unless your instructor has kept it back, the worked solution is at "
+        f'`from pcacourse import solution; solution("{question}")`.'
+    )
+    show_hint(_key(question), Path.cwd(), last_resort)
+
+
+def verdict_on(key: Key, namespace: dict[str, Any]) -> Verdict:
+    """Judge the answer in a notebook's variables, for an exercise and for a lesson alike."""
+    from pcacourse.checking.collecting import collect
+    from pcacourse.checking.judging import judge
+
+    return judge(key, collect(key.request(), namespace))
+
+
+def show_hint(key: Key, folder: Path, last_resort: str) -> None:
+    question, hints = key.name, key.hints
+    _hints_shown[folder, question] += 1
+    shown = hints[: _hints_shown[folder, question]]
     lines = [f"{number}. {text}" for number, text in enumerate(shown, start=1)]
     if len(shown) < len(hints):
         lines.append("Try that first. Run this cell again for the next hint.")
     else:
-        lines.append(
-            "Still stuck? Unless your instructor has kept it back, the worked solution is at "
-            f'`from pcacourse import solution; solution("{question}")`.'
-        )
+        lines.append(last_resort)
     heading = f"Hint {len(shown)} of {len(hints)}"
-    _show(
+    show(
         "\n".join([f"{heading}: {question}", *lines]),
         card(heading, question, "".join(map(paragraph, lines)), HINT_COLOUR),
     )
 
 
-def _show(text: str, markup: str) -> None:
+def show(text: str, markup: str, metadata: dict[str, str] | None = None) -> None:
     from IPython.display import display
 
-    display({"text/plain": text, "text/html": markup}, raw=True)
+    display({"text/plain": text, "text/html": markup}, metadata=metadata, raw=True)
 
 
 def _key(question: str) -> Key:

@@ -40,7 +40,12 @@ PACKAGE = "_pcacourse_solutions"
 
 def load_keys(folder: Path) -> dict[str, Key]:
     """The keys of `solutions/NAME/`, with visible and unseen cases. The same on every run."""
-    path = folder.resolve() / "questions.py"
+    return load_declared(folder / "questions.py")
+
+
+def load_declared(path: Path) -> dict[str, Key]:
+    """The keys that a file in a folder of `solutions/` declares."""
+    path = path.parent.resolve() / path.name
     if not path.is_file():
         raise QuestionError(f"{path} does not exist.")
     with _blaming(path):
@@ -63,7 +68,7 @@ def _import(path: Path) -> ModuleType:
     sys.modules[PACKAGE] = package
     importlib.invalidate_caches()
     try:
-        return importlib.import_module(f"{PACKAGE}.{path.parent.name}.questions")
+        return importlib.import_module(f"{PACKAGE}.{path.parent.name}.{path.stem}")
     finally:
         for name in [name for name in sys.modules if name.startswith(PACKAGE)]:
             del sys.modules[name]

@@ -70,7 +70,8 @@ def paragraph(text: str) -> str:
 
 
 def _lesson_title(name: str) -> str:
-    return f"lesson {name.partition('_')[0]}"
+    number = name.partition("_")[0]
+    return f"lesson {number}" if number.isdigit() else f"the lesson on {name.replace('_', ' ')}"
 
 
 def _printable(text: str) -> str:

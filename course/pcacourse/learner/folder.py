@@ -13,9 +13,9 @@ from nbformat import NotebookNode
 from nbformat.sign import NotebookNotary
 
 from pcacourse.checking.keys import VISIBLE_FILE
-from pcacourse.course import STATE, SYLLABUS, Course, CourseError
+from pcacourse.course import CONTENTS, STATE, SYLLABUS, Course, CourseError
 from pcacourse.files import write_whole
-from pcacourse.learner.contents import CONTENTS, contents_page
+from pcacourse.learner.contents import contents_page
 from pcacourse.notebooks.parsing import Unreadable, parse_notebook, read_notebook
 
 COPIED = Path(STATE, "copied.json")

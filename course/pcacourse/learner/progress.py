@@ -20,6 +20,7 @@ from pcacourse.learner.folder import (
     was_opened,
     write_record,
 )
+from pcacourse.learner.task_counts import passed_tasks, task_count
 from pcacourse.notebooks.matching import is_test
 from pcacourse.notebooks.parsing import Unreadable, read_notebook
 from pcacourse.notebooks.repair import require_markable
@@ -40,6 +41,8 @@ class Standing:
     to_do: str | None = None
     file: str | None = None  # in the learner's folder, if it is not the usual one
     why: list[str] = field(default_factory=list)  # where points were lost
+    tasks_right: int = 0
+    tasks: int = 0
 
     @property
     def points(self) -> str:
@@ -134,8 +137,9 @@ def measure(folder: Path, course: Course, seconds: float = CELL_SECONDS) -> Prog
             f"{folder} is not a folder made by pca-course start: name yours, or name a notebook."
         )
     attempts = latest_attempts(folder, course)
+    passed = passed_tasks(folder)
     standings = [
-        lesson_standing(entry, folder, course)
+        lesson_standing(entry, folder, course, passed)
         if entry.kind == "lesson"
         else exercise_standing(entry, attempts.get(entry.name), folder, course, seconds)
         for entry in course.entries()
@@ -143,9 +147,13 @@ def measure(folder: Path, course: Course, seconds: float = CELL_SECONDS) -> Prog
     return Progress(folder, standings)
 
 
-def lesson_standing(entry: Entry, folder: Path, course: Course) -> Standing:
+def lesson_standing(entry: Entry, folder: Path, course: Course, passed: set[str]) -> Standing:
     opened = was_opened(folder / entry.path, course.root / entry.path)
-    return Standing(entry, "opened" if opened else NOT_STARTED)
+    right, tasks = task_count(entry.name, passed, course)
+    status = "opened" if opened or right else NOT_STARTED
+    if tasks and status != NOT_STARTED:
+        status = f"{'done' if right == tasks else status}, {right} of {tasks} tasks right"
+    return Standing(entry, status, tasks_right=right, tasks=tasks)
 
 
 def exercise_standing(

@@ -53,6 +53,6 @@ dependencies:
       - axe-playwright-python
       - import-linter>=2.18
       - playwright
-      - python-calamine>=0.9.1
+      - python-calamine>=0.12
       - textalloc>=1.2.2
       - -e .[cluster,site]

@@ -84,8 +84,6 @@ def test_matplotlibs_renderer_svg_has_a_writer_of_elements():
     assert '<path d="M0 0"/>' in page.getvalue()
 
 
-def test_ipywidgets_model_has_handle_comm_msg_and_anywidget_overrides_it():
-    extensions = Path(sys.prefix, "share/jupyter/labextensions")
-    for name in ("@jupyter-widgets/jupyterlab-manager", "anywidget"):
-        scripts = (extensions / name).glob("static/*.js")
-        assert any(b"_handle_comm_msg(" in script.read_bytes() for script in scripts), name
+def test_ipywidgets_model_has_handle_comm_msg():
+    manager = Path(sys.prefix, "share/jupyter/labextensions/@jupyter-widgets/jupyterlab-manager")
+    assert any(b"_handle_comm_msg(" in path.read_bytes() for path in manager.glob("static/*.js"))

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+from pcalib import load, read_table, write_table
 from tools.lab_server import COMMAND, running
 from tools.refresh import ROOT, execute
 
@@ -22,6 +23,13 @@ def warnings_in(path: Path) -> list[str]:
     """Those that a student would see. An error stops the run."""
     outputs = [o for cell in execute(path, {}).cells for o in cell.get("outputs", [])]
     return [f"{path.name}: {o.text}" for o in outputs if o.get("name") == "stderr"]
+
+
+def use_spreadsheets(folder: Path) -> None:
+    table = load("protein")
+    for name in ("protein.csv", "protein.xlsx"):
+        write_table(table, folder / name)
+        assert read_table(folder / name).shape == table.shape
 
 
 def use_the_commands(folder: Path) -> None:
@@ -41,5 +49,6 @@ if __name__ == "__main__":
     paths = [Path(name) for name in sys.argv[1:]] or [LESSON]
     seen = [warning for path in paths for warning in warnings_in(path)]
     with tempfile.TemporaryDirectory() as scratch:
+        use_spreadsheets(Path(scratch))
         use_the_commands(Path(scratch))
     sys.exit("\n".join(seen) or None)

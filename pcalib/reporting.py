@@ -76,6 +76,7 @@ def save_results(
     """Save everything in a new folder, and give its path. If the name is taken, a number is added.
 
     The keys of `tables` and `figures` are file names, whose endings choose the formats.
+    Numbers keep five significant digits. A "centre" or "scale" keeps ten, to score new rows by.
 
     >>> from pcalib import fit, load
     >>> pca = fit(load("protein"), scale=True)
@@ -97,7 +98,7 @@ def save_results(
             ) from None
     (fresh / "report.txt").write_text(report + "\n", encoding="utf-8")
     for name, table in tables.items():
-        write_table(table, fresh / name)
+        write_table(_rounded(table), fresh / name)
     for name, figure in figures.items():
         figure.savefig(fresh / name, dpi=200, bbox_inches="tight")
     return fresh
@@ -147,3 +148,12 @@ def _describe_tie(pca: PCA, run: list[str], k: int) -> str:
 
 def _and(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def _rounded(table: pd.DataFrame) -> pd.DataFrame:
+    table = pd.DataFrame(table, copy=True)
+    for j, (name, column) in enumerate(list(table.items())):
+        if column.dtype == float:
+            digits = 10 if name in ("centre", "scale") else 5
+            table.isetitem(j, [float(f"{value:.{digits}g}") for value in column])
+    return table

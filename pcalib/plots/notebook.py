@@ -8,6 +8,7 @@ from IPython.core.getipython import get_ipython
 from matplotlib.figure import Figure
 from PIL import Image
 
+from pcalib.plots.fonts import east_asian_fonts
 from pcalib.plots.style import STYLE
 
 
@@ -26,7 +27,7 @@ def use_style() -> None:
         # The first figure starts the inline backend, which would put its own formatter back.
         plt.close(plt.figure())
         shell.display_formatter.formatters["image/png"].for_type(Figure, _picture)
-    plt.rcParams.update(STYLE)
+    plt.rcParams.update(STYLE | {"font.family": ["sans-serif", *east_asian_fonts()]})
 
 
 def _picture(figure: Figure) -> tuple[bytes, dict[str, int | str]] | None:

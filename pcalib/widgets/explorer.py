@@ -97,7 +97,7 @@ def explore(pca: PCA) -> LiveFigure:
         across=Choice("Across", components),
         up=Choice("Up", components, components[:2][-1]),
         colour=Choice("Colour by", colourings),
-        end={"ring": Z[Z[:, 0].argmax(), [0, min(1, len(components) - 1)]]},
+        end={"ring": Z[Z[:, 0].argmin(), [0, min(1, len(components) - 1)]]},
     )
 
 

@@ -1,4 +1,5 @@
 // A button that sends one file to Python, and a line that says which file is in use.
+// It follows engine/linked.js in one script.
 
 const RERUN = "Now choose Run ▸ Run All Cells.";
 const BY_PATH = "Give its path in the next cell instead.";
@@ -30,12 +31,16 @@ function render({ model, el }) {
     }
     input.value = "";
   };
-  // Python replies only if it fails: anywidget drops replies to a page that was slow to start.
+  // Python replies only if it fails.
   model.on("msg:custom", ({ failure }) => say(failure, BY_PATH));
 
   el.classList.add("pcalib-upload");
-  el.dataset.lmSuppressShortcuts = "true";
   el.append(input, choose, forget, status);
+  shareKeys(el);
+  whenAsleep(model, () => {
+    input.disabled = choose.disabled = forget.disabled = true;
+    el.append(wakingNote("The upload button"));
+  });
 }
 
 export default { render };

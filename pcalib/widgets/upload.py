@@ -1,5 +1,6 @@
 """Take a reader's own file into a notebook."""
 
+import warnings
 from collections.abc import Sequence
 from io import BytesIO
 from os import PathLike
@@ -7,25 +8,41 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-import anywidget
 import pandas as pd
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from pcalib.files.reading import SHEET_ENDINGS, TEXT_ENDINGS
+from pcalib._stale import forget_when_stale
+from pcalib.files.reading import SHEET_ENDINGS, TEXT_ENDINGS, TableWarning
+from pcalib.widgets.engine.linked import LinkedWidget, script
 
 # Jupyter's server takes no message over 10 MiB.
 MOST_BYTES = 10_000_000
 # Tells our copy from a file of the reader's that happens to have the same name.
 STAMP = b"The table uploaded to a notebook. It is safe to delete this copy."
+# What the steps of the lesson on your own data hand on to each other.
+RESULTS = (
+    *("source", "table", "arranged", "chosen", "ready", "pca", "rule", "k", "shown", "largest"),
+    *("leading", "resampled", "limits", "facts", "report"),
+    *("scree", "scores", "loadings", "biplot", "outliers", "intervals"),
+)
 
 
 def expect_any_table() -> None:
-    """Show errors without their tracebacks, and dollar signs in tables as dollar signs."""
+    """Set up a notebook for a table that may go wrong at any step.
+
+    A step that fails, or is run again, takes with it the `RESULTS` that were made from its own.
+    Errors and warnings show only their messages, and a dollar sign in a table is not mathematics.
+    """
     pd.set_option("display.html.use_mathjax", False)
     shell: Any = get_ipython()
     if shell is not None:
         shell.InteractiveTB.set_mode("Minimal")
+        forget_when_stale(shell, RESULTS)
+        warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
+        warnings.simplefilter("always", TableWarning)
+        # With no font for a script, matplotlib would complain of every letter in every plot.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
 
 
 class Upload:
@@ -66,8 +83,8 @@ class Upload:
         return bundle | {"text/plain": "Run this cell, and a button for your file appears here."}
 
 
-class _Button(anywidget.AnyWidget):
-    _esm = Path(__file__).with_name("upload.js").read_text(encoding="utf-8")
+class _Button(LinkedWidget):
+    _esm = script(Path(__file__).with_name("upload.js"))
 
     accept = traitlets.Unicode(",".join(TEXT_ENDINGS + SHEET_ENDINGS)).tag(sync=True)
     most_bytes = traitlets.Int(MOST_BYTES).tag(sync=True)

@@ -39,7 +39,6 @@ NOT_YET_CONVERTED = """
 
 12_prediction
 
-13_your_own_data
 
 """
 COURSE = Course(ROOT)

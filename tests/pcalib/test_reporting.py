@@ -55,6 +55,15 @@ def test_saving_overwrites_nothing_and_keeps_labels_as_text(tmp_path):
     assert (folder / "plot.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_saved_numbers_have_sensible_digits_in_any_unit(tmp_path):
+    table = pd.DataFrame({"PC1": [2 / 3, -2e-9 / 3], "centre": [1e6 + 1 / 3, 0.1 + 0.2]})
+    folder = save_results(tmp_path / "results", "", {"a.csv": table.assign(id=1234567)}, {})
+    assert (folder / "a.csv").read_text("utf-8-sig").split()[1:] == [
+        "0,0.66667,1000000.333,1234567",
+        "1,-6.6667e-10,0.3,1234567",
+    ]
+
+
 def test_saving_in_a_missing_place_says_so(tmp_path):
     with pytest.raises(ValueError, match="Choose another place"):
         save_results(tmp_path / "absent" / "results", "", {}, {})

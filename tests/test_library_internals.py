@@ -1,7 +1,8 @@
 """Each undocumented part of another library that the course relies on, by name.
 
 When an upgrade fails one of these, the place to mend is the one file that the test finds.
-Formgrader's routes and script are tested in grading/review/test_routes.py.
+Formgrader's routes and script are tested in grading/review/test_routes.py, and what our own
+scripts use in browser/test_figures.py.
 """
 
 import inspect
@@ -31,6 +32,9 @@ INTERNALS = [
     "default_services",
     "RendererSVG",
     "_handle_comm_msg",
+    "comm_live",
+    "_JUPYTERLAB",
+    "createRenderer",
 ]
 
 

@@ -53,7 +53,7 @@ def serve(
         "MappingKernelManager.transport_encryption": "auto",
         "LabApp.log_level": "ERROR",
         "LabApp.app_settings_dir": LAB_SETTINGS,
-        # Installing copies our extension too, but in a checkout that copy can be out of date.
+        # A wheel installs our extension where JupyterLab looks, but a checkout does not.
         "LabApp.extra_labextensions_path": LAB_SETTINGS,
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",

@@ -70,6 +70,8 @@ def test_the_wheel_carries_the_whole_course_and_start_opens_it(tmp_path):
     for folder, installed in SHIPPED.items():
         assert files(project / folder) - files(packages / installed) == set()
     assert all((packages / "pcacourse" / name).is_file() for name in settings)
+    extension = tmp_path / "env/share/jupyter/labextensions/pca-course"
+    assert files(extension) == files(ROOT / "course/pcacourse/lab/pca-course")
     shutil.rmtree(project)
 
     # The module course.py stands beside the folder course/, and must be the one that is imported.

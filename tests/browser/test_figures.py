@@ -156,14 +156,16 @@ def test_jupyterlabs_keys_work_from_a_slider_but_no_bare_key_cuts_a_cell(lab, li
 
 
 def test_tabbing_to_a_slider_brings_its_whole_figure_on_screen(lab, line):
-    line.get_by_role("button", name="Reset").focus()
-    slider = lab.get_by_role("slider", name="Direction of v")
-    for _ in range(12):
-        lab.keyboard.press("Tab")
-        if slider.evaluate("(input) => input.matches(':focus')"):
-            break
+    slider = cell(lab, "ring").get_by_role("slider")
+    figure = cell(lab, "ring").locator(".pcalib-live")
+    cell(lab, "ring").locator(".jp-OutputArea-output").evaluate(
+        "(output) => { output.tabIndex = -1; output.focus(); }"
+    )
+    slider.evaluate("(input) => input.scrollIntoView({block: 'end'})")
+    expect(figure).not_to_be_in_viewport(ratio=0.5)
+    lab.keyboard.press("Tab")
     expect(slider).to_be_focused()
-    expect(lab.locator(".pcalib-live", has=slider)).to_be_in_viewport(ratio=0.99)
+    expect(figure).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_busy_kernel_never_leaves_old_numbers_beside_a_new_setting(lab, line, folder):
@@ -185,7 +187,11 @@ def crash(page):
     cell(page, "still").locator(".cm-content").fill(CELLS["still"])
 
 
-@pytest.mark.parametrize("stop", [restart, crash])
+def shut_down(page):
+    choose(page, "Kernel", "Shut Down Kernel")
+
+
+@pytest.mark.parametrize("stop", [restart, crash, shut_down])
 def test_without_its_kernel_a_figure_holds_still_and_says_how_to_wake_it(lab, line, stop):
     line.get_by_role("slider").fill("33")
     expect(line.locator(".moving")).to_contain_text(WIDEST)
@@ -221,27 +227,32 @@ def next_day(browser, lab, folder, signatures, tmp_path_factory):
         page.close()
 
 
-def test_a_saved_figure_shows_its_picture_and_wakes(next_day):
+def assert_asleep_with(line, picture):
+    expect(line.get_by_text("To wake it")).to_be_visible()
+    expect(line.locator("img")).to_have_attribute("src", f"data:image/png;base64,{picture}")
+    expect(line.page.get_by_text("model not found")).to_have_count(0)
+
+
+def test_a_saved_figure_shows_its_start_and_wakes(next_day):
     page, address, output = next_day
-    for name, picture in {
-        "old": output.data["image/png"],
-        "a": output.metadata.pcalib.start,
-    }.items():
-        open_notebook(page, address, f"{name}.ipynb")
-        if name == "a":
-            page.wait_for_event("console", lambda message: "model not found" in message.text)
-        line = cell(page, "line")
-        expect(line.get_by_text("To wake it")).to_be_visible()
-        expect(line.locator("img")).to_have_attribute("src", f"data:image/png;base64,{picture}")
-        expect(page.get_by_text("model not found")).to_have_count(0)
+    # ipywidgets tells the console when it gives up, which is when it writes its error.
+    with page.expect_console_message(
+        lambda said: "model not found" in said.text, timeout=PATIENCE_MS
+    ):
+        open_notebook(page, address, "a.ipynb")
+    line = cell(page, "line")
+    assert output.metadata.pcalib.start != output.data["image/png"]
+    assert_asleep_with(line, output.metadata.pcalib.start)
     line.get_by_role("button", name="Run them now").click()
     expect(line.locator(".moving")).to_contain_text(AT_FIRST)
     expect(line.get_by_text("To wake it")).to_have_count(0)
 
 
-def test_a_still_has_the_dark_themes_paper_and_light_ink(next_day):
-    page, address, _ = next_day
+def test_an_older_notebook_shows_its_pictures_on_the_dark_themes_paper(next_day):
+    page, address, output = next_day
     open_notebook(page, address, "old.ipynb")
+    assert_asleep_with(cell(page, "line"), output.data["image/png"])
+
     picture = cell(page, "still").locator("img.pcalib-paper")
     seen = Image.open(io.BytesIO(picture.screenshot())).convert("L")
     margin = seen.crop((2, 2, seen.width // 4, seen.height - 2))

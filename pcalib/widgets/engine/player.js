@@ -6,6 +6,18 @@ const LATE_MS = 700;
 const SPEAK_MS = 500;
 const LATE = "Waiting for Python, which is busy or out of reach. The picture has not caught up.";
 
+// A control must not move what cannot be seen. But under a pressed pointer the page must hold still,
+// and so it must when the focus only comes back from another window.
+function keepInView(figure, controls, panel) {
+  let pressed = false;
+  const show = () => figure.scrollIntoView({ block: "nearest" });
+  controls.addEventListener("pointerdown", () => (pressed = true), { capture: true });
+  for (const end of ["pointerup", "pointerleave"]) controls.addEventListener(end, () => (pressed = false));
+  controls.addEventListener("focusin", ({ relatedTarget }) => relatedTarget && !pressed && requestAnimationFrame(show));
+  controls.addEventListener("keydown", ({ key }) => key in ARROWS && show());
+  panel.addEventListener("click", show);
+}
+
 // `source.ask(state)` is to answer with `showFrame`, and `source.point(drag)` with `showState` too.
 function play(scene, source) {
   let state = scene.start;
@@ -119,10 +131,7 @@ function play(scene, source) {
 
   // The shadow root keeps matplotlib's styles and ids out of the page.
   const element = make("div", { class: "pcalib-live", style: `max-width:${scene.width}px` });
-  element.attachShadow({ mode: "open" }).append(make("style", {}, scene.style), everything, notice, spoken);
-  // A key must never move what cannot be seen. Under a pointer, the page must hold still.
-  const bringIntoView = () => element.scrollIntoView({ block: "nearest" });
-  element.addEventListener("keyup", ({ key }) => key === "Tab" && bringIntoView());
-  element.addEventListener("keydown", ({ key }) => key in ARROWS && bringIntoView());
+  element.attachShadow({ mode: "open" }).append(make("style", {}, scene.style), notice, everything, spoken);
+  keepInView(element, everything, panel);
   return { element, showState, showFrame, sleep };
 }

@@ -21,8 +21,10 @@ function adopt(panel, commands) {
     const explanation = missingNameNote(output, panel.model.cells);
     node.classList.toggle("pcalib-explained", Boolean(explanation));
     if (explanation) return node.replaceChildren(explanation);
-    if (type === "image/png" && isLive) return showAsleep(node, output);
-    if (type === WIDGET) standInForWidget(node, output, running.has(output.data[WIDGET].model_id));
+    // ipywidgets blanks the id of a widget that has been closed, and would then hide the output.
+    const id = type === WIDGET ? output.data[WIDGET].model_id : null;
+    if (id === "" || (type === "image/png" && isLive)) return showAsleep(node, output);
+    if (id) standInForWidget(node, output, running.has(id));
     await render();
     if (type === "image/png") markPaper(node.querySelector("img"));
   }
@@ -39,7 +41,7 @@ function adopt(panel, commands) {
   };
 
   panel.node.addEventListener("click", (event) => {
-    if (event.composedPath()[0].matches(".pcalib-wake")) wake(panel.content, event.target, commands);
+    if (event.composedPath()[0].matches(".pcalib-wake")) wake(panel, event.target, commands);
   });
 }
 

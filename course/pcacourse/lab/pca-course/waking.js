@@ -32,7 +32,7 @@ function pictureOf({ data, metadata }) {
 export function showAsleep(node, output) {
   const what = output.data["image/png"] ? "This figure" : "This part of the page";
   const words = `${what} is asleep. To wake it, run the cells above it and then its own.`;
-  node.replaceChildren(...pictureOf(output), note(words));
+  node.replaceChildren(note(words), ...pictureOf(output));
 }
 
 // ipywidgets writes bare text while it has no widget to show, and clears the node when it has one.
@@ -70,17 +70,15 @@ export function missingNameNote(output, cells) {
   return note(element("code", {}, name), words);
 }
 
-export async function wake(notebook, clicked, commands) {
+// Runs the notebook down to the cell that was clicked, and shows that cell or the first to fail.
+export async function wake({ content: notebook, sessionContext }, clicked, commands) {
   const cell = notebook.widgets.find(({ node }) => node.contains(clicked));
-  const select = (chosen) => {
-    notebook.deselectAll();
-    notebook.activeCellIndex = notebook.widgets.indexOf(chosen);
-  };
+  if (sessionContext.hasNoKernel) await sessionContext.startKernel();
+  const wanted = notebook.widgets.slice(0, notebook.widgets.indexOf(cell) + 1);
+  notebook.activeCellIndex = wanted.length - 1;
+  notebook.deselectAll();
+  wanted.forEach((each) => notebook.select(each));
+  await commands.execute("notebook:run-cell");
   const hasFailed = ({ model }) => outputsOf(model).some(({ type }) => type === "error");
-  select(cell);
-  // Both are queued at once, so the kernel drops the second if the first fails.
-  const above = commands.execute("notebook:run-all-above");
-  select(cell);
-  await Promise.all([above, commands.execute("notebook:run-cell")]);
-  await notebook.scrollToCell(notebook.widgets.find((each) => each === cell || hasFailed(each)));
+  await notebook.scrollToCell(wanted.find(hasFailed) ?? cell);
 }

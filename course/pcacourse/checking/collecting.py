@@ -64,7 +64,7 @@ def _result(compute: Callable[[], Any], namespace: Mapping[str, Any]) -> dict[st
     printed = _Beginning()
     result: dict[str, Any]
     try:
-        with _quietly(printed):
+        with quietly(printed):
             result = {"value": encode(compute())}
     except KeyboardInterrupt:
         raise
@@ -97,7 +97,7 @@ class _Beginning(io.StringIO):
 
 
 @contextmanager
-def _quietly(printed: io.StringIO) -> Iterator[None]:
+def quietly(printed: io.StringIO) -> Iterator[None]:
     """Let nothing out: nbgrader takes marks for stderr, and any output could show unseen inputs."""
     figures = _open_figures()
     try:

@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
+from textwrap import indent
 from typing import Literal
 
 # Where the lessons are, seen from an exercise's folder.
@@ -13,6 +14,8 @@ HEADINGS = {
     "right": ("✓", "Right", "#009e73"),
     "not_attempted": ("○", "Not attempted yet", "#888888"),
     "mistake": ("✗", "A common mistake", "#e69f00"),
+    "located": ("✗", "Look at this line", "#e69f00"),
+    "follows": ("↑", "Follows from an earlier answer", "#cc79a7"),
     "wrong": ("✗", "Not right yet", "#d55e00"),
 }
 HINT_COLOUR = "#56b4e9"
@@ -21,11 +24,13 @@ HINT_COLOUR = "#56b4e9"
 @dataclass(frozen=True)
 class Verdict:
     question: str
-    status: Literal["right", "not_attempted", "mistake", "wrong"]
+    status: Literal["right", "not_attempted", "mistake", "located", "follows", "wrong"]
     message: str
     mistake: str | None = None
     lesson: str | None = None
     detail: str = ""
+    lines: str = ""  # The learner's own, which the message is about.
+    follows: str | None = None
 
     @property
     def right(self) -> bool:
@@ -34,16 +39,14 @@ class Verdict:
     def text(self) -> str:
         symbol, heading, _ = HEADINGS[self.status]
         taught = f"This is taught in {_lesson_title(self.lesson)}." if self.lesson else ""
-        lines = [f"{symbol} {heading}: {self.question}", self.message, self.detail, taught]
+        title = f"{symbol} {heading}: {self.question}"
+        lines = [title, indent(self.lines, "    "), self.message, self.detail, taught]
         return _printable("\n".join(filter(None, lines)))
 
     def html(self, lessons: str | None = LESSONS, footer: str = "") -> str:
         """A card. It links to the lesson if `lessons` says where those are."""
         symbol, heading, colour = HEADINGS[self.status]
-        body = paragraph(self.message)
-        if self.detail:
-            style = "margin:.4em 0 0;padding:.4em;white-space:pre-wrap;background:#8882"
-            body += f'<pre style="{style}">{_escape(self.detail)}</pre>'
+        body = _block(self.lines) + paragraph(self.message) + _block(self.detail)
         last_line = [_marked_up(footer)] if footer else []
         if self.lesson:
             title = _escape(_lesson_title(self.lesson))
@@ -67,6 +70,11 @@ def card(heading: str, question: str, body: str, colour: str) -> str:
 
 def paragraph(text: str) -> str:
     return f'<div style="margin-top:.3em">{_marked_up(text)}</div>' if text else ""
+
+
+def _block(text: str) -> str:
+    style = "margin:.4em 0 0;padding:.4em;white-space:pre-wrap;background:#8882"
+    return f'<pre style="{style}">{_escape(text)}</pre>' if text else ""
 
 
 def _lesson_title(name: str) -> str:

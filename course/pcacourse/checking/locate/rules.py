@@ -1,0 +1,268 @@
+"""What an expression might have been meant to be."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+from pcacourse.checking.locate import troubles
+from pcacourse.checking.locate.troubles import Trouble, confused_with
+from pcacourse.checking.locate.watching import Kind, Span, span
+
+# The trouble, how much rarer than usual this edit is, and the new text.
+Guess = tuple[Trouble, float, str]
+
+NUMPY = "__import__('numpy')"
+# Turned on its side, a longer table could ask for a decomposition that takes minutes.
+MOST_ROWS_TURNED = 500
+SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+SIGNS |= {ast.MatMult: "@", ast.FloorDiv: "//", ast.BitXor: "^", ast.BitAnd: "&", ast.BitOr: "|"}
+OTHER_SIGNS = {"+": "- *", "-": "+ /", "*": "/ @ ** +", "/": "* -", "**": "*", "@": "*"}
+OTHER_SIGNS |= {"//": "/", "^": "**", "&": "|", "|": "&"}
+OTHER_TESTS: dict[type, str] = {ast.Lt: "> <= >=", ast.LtE: ">= < >", ast.Gt: "< >= <="}
+OTHER_TESTS |= {ast.GtE: "<= > <", ast.Eq: "!=", ast.NotEq: "==", ast.In: "not_in", ast.NotIn: "in"}
+STEPS = {"sqrt": troubles.POWER, "square": troubles.POWER, "abs": troubles.SIGN}
+STEPS |= dict.fromkeys(["log", "log1p", "exp", "expm1"], troubles.LOG)
+
+
+def code(node: ast.AST) -> str:
+    text = ast.unparse(node)
+    simple = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant, ast.Slice)
+    return text if isinstance(node, (*simple, ast.Starred)) else f"({text})"
+
+
+def call(function: str, arguments: list[str], options: Mapping[str | None, str]) -> str:
+    named = [f"{name}={value}" if name else f"**{value}" for name, value in options.items()]
+    return f"{function}({', '.join([*arguments, *named])})"
+
+
+class Rules:
+    def __init__(
+        self, tree: ast.Module, kinds: Mapping[Span, Kind], variables: Mapping[str, Kind]
+    ) -> None:
+        self.kinds, self.variables = kinds, variables
+        self.parent = {child: one for one in ast.walk(tree) for child in ast.iter_child_nodes(one)}
+        constants = [node.value for node in self.parent if isinstance(node, ast.Constant)]
+        self.words = [c for c in dict.fromkeys(constants) if isinstance(c, str) and len(c) < 30]
+
+    def everywhere(self) -> Iterator[tuple[ast.expr, Trouble, float, str]]:
+        for node, parent in self.parent.items():
+            is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+            if isinstance(node, ast.expr) and is_read and not self.is_idle(node, parent):
+                for guess in [*self.by_form(node), *self.by_value(node)]:
+                    yield node, *guess
+
+    def is_idle(self, node: ast.AST, parent: ast.AST) -> bool:
+        is_docstring = isinstance(parent, ast.Expr) and isinstance(node, ast.Constant)
+        is_print = isinstance(parent, ast.Call) and code(parent.func) == "print"
+        if is_docstring or is_print or isinstance(parent, ast.JoinedStr):
+            return True
+        return parent in self.parent and self.is_idle(parent, self.parent[parent])
+
+    def kind(self, node: ast.AST) -> Kind:
+        return self.kinds.get(span(node), Kind("other"))
+
+    def by_form(self, node: ast.expr) -> Iterator[Guess]:
+        match node:
+            case ast.BinOp(op=op) if type(op) in SIGNS:
+                yield from self.arithmetic(node)
+            case ast.Compare(left, [op], [right]):
+                for test in OTHER_TESTS.get(type(op), "").split():
+                    text = f"{code(left)} {test.replace('_', ' ')} {code(right)}"
+                    yield troubles.COMPARISON, 0, text
+            case ast.BoolOp(op, values):
+                word = " or " if isinstance(op, ast.And) else " and "
+                yield troubles.COMPARISON, 0, word.join(map(code, values))
+            case ast.UnaryOp(op, operand):
+                is_sign = isinstance(op, ast.USub)
+                yield troubles.OPERATOR if is_sign else troubles.COMPARISON, 0, code(operand)
+            case ast.Call():
+                yield from self.calls(node)
+            case ast.Attribute(owner, "T"):
+                if max(self.kind(owner).shape, default=0) <= MOST_ROWS_TURNED:
+                    yield troubles.ROWS, 0, code(owner)
+            case ast.Attribute(owner, "size"):
+                yield troubles.FUNCTION, 0, f"len({code(owner)})"
+            case ast.Attribute(owner, word):
+                for other in confused_with(word):
+                    yield troubles.FUNCTION, 0, f"{code(owner)}.{other}"
+            case ast.Subscript():
+                yield from self.subscripts(node)
+            case ast.Slice(lower, upper, None):
+                start, end = (code(one) if one else "" for one in (lower, upper))
+                if bool(lower) != bool(upper):
+                    yield troubles.INDEX, 0, f"{end}:{start}"
+                    yield troubles.SORTING, 0, f"-{end}:" if upper else f":-{start}"
+                    yield troubles.INDEX, 0, start or end
+                elif lower and upper:
+                    yield troubles.INDEX, 0, f":{end}"
+                    yield troubles.INDEX, 0, f"{start} - 1:{end} - 1"
+            case ast.Tuple([first, second]) if not isinstance(self.parent[node], ast.Subscript):
+                yield troubles.ORDER, 0, f"{code(second)}, {code(first)}"
+            case ast.Constant():
+                yield from self.constants(node)
+            case ast.Name(name):
+                yield from self.names(node, name)
+
+    def arithmetic(self, node: ast.BinOp) -> Iterator[Guess]:
+        left, sign, right = code(node.left), SIGNS[type(node.op)], code(node.right)
+        for rarer, other in enumerate(OTHER_SIGNS[sign].split()):
+            yield troubles.OPERATOR, rarer / 2, f"{left} {other} {right}"
+        if sign in ("-", "/", "@", "**"):
+            yield troubles.ORDER, 0, f"{right} {sign} {left}"
+        by_one = right == "1" and sign in "+-"
+        yield troubles.POWER if sign == "**" else troubles.BY_ONE if by_one else troubles.EXTRA, 0, left
+        yield troubles.EXTRA, 0, right
+        if isinstance(inner := node.left, ast.BinOp) and type(inner.op) in SIGNS:
+            a, other, b = code(inner.left), SIGNS[type(inner.op)], code(inner.right)
+            yield troubles.BRACKETS, 0, f"{a} {other} ({b} {sign} {right})"
+            yield troubles.BRACKETS, 0.25, f"({a} {sign} {right}) {other} {b}"
+        if isinstance(inner := node.right, ast.BinOp) and type(inner.op) in SIGNS:
+            a, other, b = code(inner.left), SIGNS[type(inner.op)], code(inner.right)
+            yield troubles.BRACKETS, 0, f"({left} {sign} {a}) {other} {b}"
+        # An operation that stands outside a call, and belongs inside it.
+        match node.left:
+            case ast.Call(function, [first, *rest], keywords):
+                inside = [f"{code(first)} {sign} {right}", *map(ast.unparse, [*rest, *keywords])]
+                yield troubles.BRACKETS, 0, call(code(function), inside, {})
+            case ast.Call(ast.Attribute(owner, method), [], keywords):
+                function = f"({code(owner)} {sign} {right}).{method}"
+                yield troubles.BRACKETS, 0, call(function, list(map(ast.unparse, keywords)), {})
+        if isinstance(node.right, ast.Call) and isinstance(node.right.func, ast.Attribute):
+            owner = code(node.right.func.value)
+            if self.kind(node.right.func.value).is_number:
+                yield troubles.BRACKETS, 0.5, f"({left} {sign} {owner}){right.removeprefix(owner)}"
+
+    def calls(self, node: ast.Call) -> Iterator[Guess]:
+        function, arguments = code(node.func), list(map(code, node.args))
+        options = {keyword.arg: code(keyword.value) for keyword in node.keywords}
+        word = function.rpartition(".")[2]
+        owner = getattr(node.func, "value", None)
+        is_method = owner is not None and self.kind(owner).holds != "other"
+        subject = owner if is_method else node.args[0] if node.args else None
+
+        def applied_to(text: str) -> str:
+            if is_method:
+                return call(f"({text}).{word}", arguments, options)
+            return call(function, [text, *arguments[1:]], options)
+
+        if word in troubles.WITH_AXIS and subject and len(self.kind(subject).shape) > 1:
+            for axis in ("0", "1"):
+                yield troubles.AXIS, 0, call(function, arguments, options | {"axis": axis})
+        for name, value in (option.split("=") for option in troubles.OPTIONS.get(word, [])):
+            yield troubles.OPTION, 0.5, call(function, arguments, options | {name: value})
+        for name in options.keys() - {"rowvar", "full_matrices"}:
+            rest = {other: value for other, value in options.items() if other != name}
+            yield troubles.AXIS if name == "axis" else troubles.OPTION, 0.5, call(function, arguments, rest)
+        for i, j in combinations(range(len(arguments)), 2):
+            swapped = list(arguments)
+            swapped[i], swapped[j] = arguments[j], arguments[i]
+            yield troubles.ORDER, 0, call(function, swapped, options)
+        if word == "range" and len(arguments) == 1:
+            yield troubles.BY_ONE, -1, f"range(1, {arguments[0]} + 1)"
+        if word == "range" and len(arguments) == 2:
+            yield troubles.BY_ONE, -1, f"range({arguments[0]} - 1, {arguments[1]} - 1)"
+        if word == "len" and subject and len(self.kind(subject).shape) == 2:
+            yield troubles.ROWS, 0, f"{code(subject)}.shape[1]"
+        if subject is None:
+            return
+        yield STEPS.get(word, troubles.EXTRA), 0, code(subject)
+        match subject:
+            case ast.BinOp(left, op, right) if type(op) in SIGNS:
+                yield troubles.BRACKETS, 0, f"{applied_to(code(left))} {SIGNS[type(op)]} {code(right)}"
+            case ast.Call(ast.Attribute() | ast.Name() as inner, [only], []):
+                yield troubles.BRACKETS, 0.5, f"{code(inner)}({applied_to(code(only))})"
+            case ast.Call(ast.Attribute(only, method), [], keywords):
+                outer = f"{applied_to(code(only))}.{method}"
+                yield troubles.BRACKETS, 0.5, call(outer, list(map(ast.unparse, keywords)), {})
+
+    def subscripts(self, node: ast.Subscript) -> Iterator[Guess]:
+        owner = code(node.value)
+        match node.slice:
+            case ast.Tuple([rows, columns]):
+                yield troubles.ROWS, 0, f"{owner}[{code(columns)}, {code(rows)}]"
+                yield troubles.ROWS, 0.25, f"{owner}[{code(columns)}, {code(rows)}].T"
+            case index if len(self.kind(node.value).shape) == 2 or owner.endswith("loc"):
+                yield troubles.ROWS, 0, f"{owner}[:, {code(index)}]"
+                yield troubles.ROWS, 0.25, f"{owner}[:, {code(index)}].T"
+        if isinstance(node.slice, ast.Constant | ast.Name) and self.kind(node.value).shape:
+            yield troubles.INDEX, 0.5, f"{owner}[:{code(node.slice)}]"
+        yield troubles.SORTING if "::-1" in code(node.slice) else troubles.EXTRA, 0, owner
+
+    def constants(self, node: ast.Constant) -> Iterator[Guess]:
+        value, parent = node.value, self.parent[node]
+        if isinstance(value, bool):
+            if getattr(parent, "arg", "") not in ("rowvar", "full_matrices") or value:
+                yield troubles.OPTION, 0, repr(not value)
+        elif isinstance(value, str):
+            others = [word for word in self.words if word != value][:6]
+            for word in ["PC1", "PC2"] if value.startswith("PC") else others:
+                yield troubles.VARIABLE, 0, repr(word)
+        elif isinstance(value, int | float):
+            holder = self.parent[parent] if isinstance(parent, ast.Tuple) else parent
+            trouble = troubles.NUMBER
+            if isinstance(holder, ast.Subscript | ast.Slice):
+                trouble = troubles.ROWS if ".shape[" in code(holder) else troubles.INDEX
+            elif isinstance(parent, ast.keyword):
+                trouble = troubles.AXIS if parent.arg == "axis" else troubles.OPTION
+            if isinstance(value, int):
+                for other in (value - 1, value + 1):
+                    yield trouble, 0, repr(other)
+            if trouble == troubles.NUMBER and value not in (0, 1, 2):
+                for scaled in (value * 10, value / 10, value * 100, value / 100, 1 - value):
+                    yield trouble, 0.5, repr(scaled)
+            # A number typed in where the function was given one.
+            for name, kind in self.variables.items():
+                if kind.is_number and not kind.shape:
+                    yield troubles.VARIABLE, 0.5, name
+
+    def names(self, node: ast.Name, name: str) -> Iterator[Guess]:
+        if getattr(self.parent[node], "func", None) is node:
+            for other in confused_with(name):
+                yield troubles.FUNCTION, 0, other
+            return
+        kind = self.kinds.get(span(node))
+        for other, its in self.variables.items():
+            if other == name or its.holds == "other":
+                continue
+            if kind is None:  # The code stopped before it got here, perhaps at this very name.
+                yield troubles.VARIABLE, 1.5, other
+            elif its.holds == kind.holds and len(its.shape) == len(kind.shape):
+                yield troubles.VARIABLE, 0 if its.shape == kind.shape else 0.5, other
+
+    def by_value(self, node: ast.expr) -> Iterator[Guess]:
+        """Steps that may have been left out."""
+        kind, text, parent = self.kind(node), code(node), self.parent[node]
+        # A step is likelier to be missing where a value is made than where it is used.
+        rarer = 0.75 if isinstance(parent, ast.Assign | ast.Return | ast.Tuple) else 1
+        if kind.holds == "truth" and kind.shape:
+            yield troubles.COMPARISON, 1, f"~{text}"
+        if kind.holds == "whole" and not kind.shape:
+            yield troubles.BY_ONE, 0, f"{text} - 1"
+            yield troubles.BY_ONE, 0, f"{text} + 1"
+        if len(kind.shape) == 1:
+            yield troubles.SORTING, rarer, f"{text}[::-1]"
+        if not kind.is_number or (kind.holds == "whole" and not kind.shape):
+            return
+        if len(kind.shape) == 2 and kind.shape[0] <= MOST_ROWS_TURNED:
+            yield troubles.ROWS, rarer, f"{text}.T"
+        for step, trouble in STEPS.items():
+            yield trouble, rarer + (1.5 if "exp" in step else 0.5), f"{NUMPY}.{step}({text})"
+        missing = []
+        if kind.shape:
+            missing += [f"{text}.{step}()" for step in ("sum", "mean", "cumsum")]
+            missing += [f"{text} - {text}.mean(axis=0)", f"{text} / {text}.std(axis=0, ddof=1)"]
+        if len(kind.shape) == 1:
+            missing += [f"{text} / {text}.sum()", f"{text} / {NUMPY}.linalg.norm({text})"]
+            missing += [f"{text}[:, None]"]
+        if len(kind.shape) == 2:
+            missing += [f"{text}[:, ::-1]"]
+        if kind.labelled:
+            missing += [f"{text}.to_numpy()", f"{text}.rank()", f"{text}.sort_values()"]
+        if rarer < 1:
+            missing += [f"-{text}", f"1 - {text}", f"{text} / 2"]
+        for meant in missing:
+            yield troubles.MISSING, rarer, meant
+        for name, its in self.variables.items() if not isinstance(node, ast.Name) else ():
+            if its.holds == "real" and its.shape in ((), kind.shape[-1:]):
+                for sign in "+-*/":
+                    yield troubles.MISSING, rarer + 1, f"{text} {sign} {name}"

@@ -35,6 +35,8 @@ class Key:
     signs: str | dict[str, str] | None = None
     tolerance: float = 0.0
     options: list[str] = field(default_factory=list)
+    by_hand: list[dict[str, Any]] = field(default_factory=list)  # Cases that earn no marks.
+    reused: list[str] = field(default_factory=list)
 
     @property
     def is_function(self) -> bool:

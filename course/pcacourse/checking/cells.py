@@ -38,7 +38,8 @@ def check(question: str) -> None:
     >>> check("outlier")  # doctest: +ELLIPSIS
     ✓ Right: outlier...
     """
-    verdict = verdict_on(_key(question), sys._getframe(1).f_globals)
+    keys = _keys(question)
+    verdict = verdict_on(keys[question], sys._getframe(1).f_globals, keys)
     if verdict.right:
         show(verdict.text(), verdict.html())
         return
@@ -58,15 +59,23 @@ def hint(question: str) -> None:
         "Still stuck? Unless your instructor has kept it back, the worked solution is at "
         f'`from pcacourse import solution; solution("{question}")`.'
     )
-    show_hint(_key(question), Path.cwd(), last_resort)
+    show_hint(_keys(question)[question], Path.cwd(), last_resort)
 
 
-def verdict_on(key: Key, namespace: dict[str, Any]) -> Verdict:
-    """Judge the answer in a notebook's variables, for an exercise and for a lesson alike."""
+def verdict_on(key: Key, namespace: dict[str, Any], keys: dict[str, Key] | None = None) -> Verdict:
+    """Judge the answer in a notebook's variables, for an exercise and for a lesson alike.
+
+    `keys` are those of the whole exercise, if one answer may be built on another.
+    """
     from pcacourse.checking.collecting import collect
     from pcacourse.checking.judging import judge
+    from pcacourse.checking.locate.explaining import explain
 
-    return judge(key, collect(key.request(), namespace))
+    verdict = judge(key, collect(key.request(), namespace))
+    if "NBGRADER_EXECUTION" in os.environ:
+        return verdict
+    # IPython keeps the cells that have run in `_ih`. The shell that marks a class keeps none.
+    return explain(verdict, keys or {key.name: key}, namespace.get("_ih", []), namespace)
 
 
 def show_hint(key: Key, folder: Path, last_resort: str) -> None:
@@ -91,7 +100,8 @@ def show(text: str, markup: str, metadata: dict[str, str] | None = None) -> None
     display({"text/plain": text, "text/html": markup}, metadata=metadata, raw=True)
 
 
-def _key(question: str) -> Key:
+def _keys(question: str) -> dict[str, Key]:
+    """The keys of the exercise in this folder, of which `question` must name one."""
     try:
         visible = read_visible(Path.cwd())
         marking = os.environ.get("NBGRADER_EXECUTION") == "autograde"
@@ -101,7 +111,7 @@ def _key(question: str) -> Key:
     if not isinstance(question, str) or question not in keys:
         names = ", ".join(f'"{name}"' for name in keys)
         raise NotRight(f"Give the name of one of this exercise's questions, in quotes: {names}.")
-    return keys[question]
+    return keys
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from pcacourse.checking.comparing import listed
 from pcacourse.checking.keys import Key
-from pcacourse.checking.statements import Statement, last_writer, sources
+from pcacourse.checking.statements import Statement, last_writer, sources, statements_of
 from pcacourse.checking.verdicts import Verdict
 
 
@@ -34,6 +34,19 @@ def blame(verdict: Verdict, earlier: list[tuple[Key, Verdict]]) -> Verdict:
     if not causes or (verdict.mistake and not handed_on):
         return verdict
     return follows(verdict.question, [key.name for key, _ in causes])
+
+
+def traced(
+    verdicts: Mapping[str, Verdict], keys: Mapping[str, Key], cells: Mapping[str, list[str]]
+) -> dict[str, Verdict]:
+    """The verdicts that follow from others. `cells` has the code that ran before each test."""
+    found = {}
+    for name, verdict in verdicts.items():
+        if could_follow(keys[name], verdict):
+            used = answers_used(keys[name], keys, statements_of(cells[name]))
+            earlier = [(key, verdicts[key.name]) for key in used if key.name in verdicts]
+            found[name] = blame(verdict, earlier)
+    return found
 
 
 def follows(question: str, causes: list[str], *, proven: bool = False) -> Verdict:

@@ -23,8 +23,10 @@ from pcacourse.checking.comparing import (
     spelling,
 )
 from pcacourse.checking.encoding import MAX_ENTRIES, decode
+from pcacourse.checking.forms import misfit
 from pcacourse.checking.keys import Key
 from pcacourse.checking.properties import holds
+from pcacourse.checking.relations import relation
 from pcacourse.checking.verdicts import Verdict
 from pcacourse.checking.vocabulary import Mistake
 
@@ -41,6 +43,7 @@ UNSEEN = (
     "The function works on the examples that `check` uses in your notebook, but not on other "
     "inputs of the same kind. Does it rely on their size, their names or their values?"
 )
+GUESS = "This answer depends on chance, so its cause can only be guessed. It looks like this:"
 # What a right answer may still need mending for, by its flag in a result.
 TO_MEND = {
     "changed_input": "One thing to mend: your function changes the data it is given, which will "
@@ -83,14 +86,45 @@ def _judge(key: Key, collected: Any) -> Verdict:
                 reason = _named_mistake(key, results) or reason
             detail = _detail(result) if case["visible"] else ""
             if isinstance(reason, Mistake):
-                return Verdict(
-                    key.name, "mistake", reason.message, reason.id, reason.lesson, detail
-                )
-            message = _called_with(case) + reason if case["visible"] else UNSEEN
+                return _naming(key, reason, detail)
+            message = _called_with(case) + _related(key, case, result, reason)
+            message = message if case["visible"] else UNSEEN
             return Verdict(key.name, "wrong", message, detail=detail)
 
     notes = [note for flag, note in TO_MEND.items() if any(r.get(flag) for _, r in results)]
+    if unfit := _misfit(key, *results[0]):
+        if key.reused and not key.is_function:
+            return Verdict(key.name, "mistake", unfit.message, unfit.id)
+        notes.append(f"One thing to mend. {unfit.message}")
     return Verdict(key.name, "right", " ".join([key.remark, *notes]).strip())
+
+
+def _naming(key: Key, mistake: Mistake, detail: str) -> Verdict:
+    message = f"{GUESS} {mistake.message}" if key.random else mistake.message
+    named = Verdict(key.name, "mistake", message, mistake.id, mistake.lesson, detail)
+    return replace(named, guessed=key.random)
+
+
+def _related(key: Key, case: Case, result: dict[str, Any], reason: str) -> str:
+    """The reason, with how the value stands to the right one if that can be said."""
+    if key.options or case["must"] or result.get("value") is None:
+        return reason
+    answer = decode(result["value"])
+    found = (
+        relation(answer, right, key.signs, with_figures=key.is_function)
+        for right in decode(case["right"])
+    )
+    return f"{reason} {next(filter(None, found), '')}".strip()
+
+
+def _misfit(key: Key, case: Case, result: dict[str, Any]) -> Mistake | None:
+    if key.options or case["must"]:
+        return None
+    answer = decode(result["value"])
+    # A value's variables are collected as a dict, which is no fault of the student's.
+    whole = key.name if len(key.variables) == 1 else ""
+    matched = next(r for r in case["right"] if _difference(key, answer, r) is None)
+    return misfit(answer, decode(matched), key.reused, whole)
 
 
 def _fault(key: Key, case: Case, result: dict[str, Any]) -> str | Mistake | None:

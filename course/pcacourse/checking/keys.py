@@ -10,6 +10,7 @@ from pcacourse.checking.vocabulary import Mistake
 VISIBLE_FILE = "visible.json"
 # JSON has no NaN or Infinity, so the file holds {"not finite": "NaN"} in their place.
 NOT_FINITE = "not finite"
+OPTIONAL = ("by_hand", "reused", "random")
 
 
 class QuestionError(Exception):
@@ -37,6 +38,7 @@ class Key:
     options: list[str] = field(default_factory=list)
     by_hand: list[dict[str, Any]] = field(default_factory=list)  # Cases that earn no marks.
     reused: list[str] = field(default_factory=list)
+    random: bool = False
 
     @property
     def is_function(self) -> bool:
@@ -64,8 +66,12 @@ class Visible:
 
 def visible_json(exercise: str, keys: dict[str, Key]) -> str:
     """The text of visible.json, with a line to a question so that a diff names what changed."""
-    lines = ",\n".join(_strict_json(asdict(key.visible())) for key in keys.values())
+    lines = ",\n".join(_strict_json(_fields(key.visible())) for key in keys.values())
     return f'{{"exercise":{json.dumps(exercise)},"questions":[\n{lines}\n]}}\n'
+
+
+def _fields(key: Key) -> dict[str, Any]:
+    return {name: value for name, value in asdict(key).items() if value or name not in OPTIONAL}
 
 
 def _strict_json(value: Any) -> str:

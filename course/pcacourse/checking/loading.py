@@ -10,6 +10,7 @@ import traceback
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -124,17 +125,22 @@ def make_key(question: Question) -> Key:
         if not all(isinstance(mistake, Mistake) for mistake in mistakes):
             raise TypeError("each key of mistakes must be a Mistake(id, message, lesson)")
         extra = {"signs": question.signs, "tolerance": question.tolerance}
+        extra["reused"] = list(question.reused)
         if isinstance(question, Function):
             if not all(
                 map(callable, [question.inputs, question.right, *question.mistakes.values()])
             ):
                 raise TypeError("inputs, right and each wrong answer must be functions")
             cases = [_call(question, *inputs) for inputs in _inputs(question)]
+            if question.by_hand is not None:
+                extra["by_hand"] = [_call(replace(question, mistakes={}), question.by_hand, True)]
         else:
             cases = [_case(question.right, question.mistakes, question.must)]
+            extra["random"] = question.random or bool(question.must)
             first = alternatives(question.right)[0]
             variables = list(first) if isinstance(first, dict) else variables
         _check_parts(decode(cases[0]["right"][0]), question.signs)
+        _check_reused(decode(cases[0]["right"][0]), question)
     else:
         raise TypeError("a question is a Value, a Function or a Choice")
 
@@ -157,6 +163,11 @@ def _check_parts(right: Any, signs: Any) -> None:
         raise ValueError('signs must be "columns", "rows", or a dict of those by part')
     if isinstance(signs, dict) and not set(signs) <= set(parts):
         raise ValueError("signs names a part that the right answer does not have")
+
+
+def _check_reused(right: Any, question: Value | Function) -> None:
+    if not set(question.reused) <= {question.name, *(right if isinstance(right, dict) else [])}:
+        raise ValueError("reused must list the question's name, or parts of its answer")
 
 
 def _option_mistake(question: Choice, option: Any, why: str | Mistake) -> Mistake:

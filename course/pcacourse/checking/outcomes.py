@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode, from_dict
 
+from pcacourse.checking.following import traced
 from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import Key
 from pcacourse.checking.verdicts import Verdict
@@ -14,6 +15,7 @@ from pcacourse.notebooks.running.runner import Runner
 from pcacourse.notebooks.running.steps import Reply, Step
 
 COLLECT = "pcacourse.checking.collecting:collect"
+EXPLAIN = "pcacourse.checking.locate.explaining:collect_and_explain"
 
 
 @dataclass(frozen=True)
@@ -90,11 +92,13 @@ def run_cells(
     keys: Mapping[str, Key],
     hidden_tests: Mapping[str, str],
     runner: Runner,
+    explaining: bool = False,
 ) -> tuple[list[Reply], dict[str, Outcome]]:
     """A reply for each of the code `cells`, and an outcome for each test among them.
 
     Unseen inputs and hidden tests are sent only when every output has been taken, or a cell
-    could keep them and print them into the feedback.
+    could keep them and print them into the feedback. `explaining` tries edits of wrong answers,
+    and is only for a learner's own notebook.
     """
     names = [grade_id(cell) or "" for cell in cells]
     tests = {
@@ -104,11 +108,24 @@ def run_cells(
     }
     steps = {i: Step("" if is_display_only(c) else c.source) for i, c in enumerate(cells)}
     steps |= {index: test.visible().step() for index, test in tests.items()}
+    asked = {index: test.key for index, test in tests.items() if test.key}
+    code = [step.source for step in steps.values()]
+    for index, key in asked.items() if explaining else ():
+        request = steps[index].request | {"question": key.name, "cells": code[:index]}
+        steps[index] = replace(steps[index], collector=EXPLAIN, request=request)
     secrets = {index: secret for index, test in tests.items() if (secret := test.secret())}
 
     replies = runner.run([*steps.values(), *(secret.step() for secret in secrets.values())])
     replies, last = replies[: len(steps)], replies[len(steps) :]
     outcomes = {index: test.visible().outcome(replies[index]) for index, test in tests.items()}
+    # What fails only on unseen inputs is not yet known, and is no cause of a later answer's fault.
+    seen = {names[i]: v for i in asked if (v := outcomes[i].verdict) and not replies[i].stopped}
+    fuller = traced(seen, keys, {names[index]: code[:index] for index in asked})
+    for index in asked:
+        if names[index] in fuller:
+            explained = mapping(replies[index].collected).get("explained") if explaining else None
+            verdict = Verdict(**explained) if explained else fuller[names[index]]
+            outcomes[index] = replace(outcomes[index], verdict=verdict)
     doubtful = []
     for (index, secret), reply in zip(secrets.items(), last, strict=True):
         if outcomes[index].score and (outcome := secret.outcome(reply)).score < secret.points:

@@ -14,6 +14,7 @@ HEADINGS = {
     "right": ("✓", "Right", "#009e73"),
     "not_attempted": ("○", "Not attempted yet", "#888888"),
     "mistake": ("✗", "A common mistake", "#e69f00"),
+    "guess": ("✗", "Not right yet, and perhaps a common mistake", "#e69f00"),
     "located": ("✗", "Look at this line", "#e69f00"),
     "follows": ("↑", "Follows from an earlier answer", "#cc79a7"),
     "wrong": ("✗", "Not right yet", "#d55e00"),
@@ -31,13 +32,17 @@ class Verdict:
     detail: str = ""
     lines: str = ""  # The learner's own, which the message is about.
     follows: str | None = None
+    guessed: bool = False
 
     @property
     def right(self) -> bool:
         return self.status == "right"
 
+    def _heading(self) -> tuple[str, str, str]:
+        return HEADINGS["guess" if self.guessed else self.status]
+
     def text(self) -> str:
-        symbol, heading, _ = HEADINGS[self.status]
+        symbol, heading, _ = self._heading()
         taught = f"This is taught in {_lesson_title(self.lesson)}." if self.lesson else ""
         title = f"{symbol} {heading}: {self.question}"
         lines = [title, indent(self.lines, "    "), self.message, self.detail, taught]
@@ -45,8 +50,9 @@ class Verdict:
 
     def html(self, lessons: str | None = LESSONS, footer: str = "") -> str:
         """A card. It links to the lesson if `lessons` says where those are."""
-        symbol, heading, colour = HEADINGS[self.status]
-        body = _block(self.lines) + paragraph(self.message) + _block(self.detail)
+        symbol, heading, colour = self._heading()
+        body = _block(self.lines) + "".join(map(paragraph, self.message.split("\n")))
+        body += _block(self.detail)
         last_line = [_marked_up(footer)] if footer else []
         if self.lesson:
             title = _escape(_lesson_title(self.lesson))

@@ -63,10 +63,15 @@ class Question:
 
 @dataclass(frozen=True, kw_only=True)
 class Computed(Question):
-    """A question whose answer is computed, and so is compared with some give."""
+    """A question whose answer is computed, and so is compared with some give.
+
+    `reused` names the variables, parts or function that later steps compute with. Those must have
+    the form of `right` as well as its content.
+    """
 
     signs: Signs | Mapping[str, Signs] | None = None
     tolerance: float = 0.0
+    reused: Sequence[str] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +81,7 @@ class Value(Computed):
     right: Any
     mistakes: Mapping[Mistake, Any] = field(default_factory=dict)
     must: Sequence[Must] = ()
+    random: bool = False  # If so, or with `must`, a mistake is offered only as a guess.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +96,7 @@ class Function(Computed):
     right: Callable[..., Any]
     inputs: Callable[..., Any]
     examples: Sequence[Any] = ()
+    by_hand: Any = None  # Arguments small enough for paper, to show when the function is wrong.
     labelled: bool = False
     mistakes: Mapping[Mistake, Callable[..., Any]] = field(default_factory=dict)
     must: Callable[..., Sequence[Must]] | None = None

@@ -55,13 +55,14 @@ def mark_notebook(
     keys: Mapping[str, Key],
     hidden_tests: Mapping[str, str],
     new_runner: Callable[[], Runner],
+    explaining: bool = False,
 ) -> MarkedNotebook:
     """Cells may have been moved by accident or on purpose, so the better order counts."""
 
     def mark(cells: NotebookNode, notes: list[str]) -> MarkedNotebook:
         runner = new_runner()
         code = [cell for cell in cells.cells if cell.cell_type == "code"]
-        replies, outcomes = run_cells(code, keys, hidden_tests, runner)
+        replies, outcomes = run_cells(code, keys, hidden_tests, runner, explaining)
         ran, blank = list(zip(code, replies, strict=True)), unanswered(cells, released)
         notes = notes + troubles(ran, outcomes)
         worked = {grade_id(cell): reply for cell, reply in ran if grade_id(cell) not in blank}

@@ -101,10 +101,17 @@ def mark_file(path: Path, course: Course, seconds: float) -> OwnMarks:
     exercise = recognise(notebook, released)
     if exercise is None:
         raise CourseError(f"{path} is none of this course's exercises ({', '.join(released)}).")
-    return own_marks(notebook, exercise, course, seconds)
+    return own_marks(notebook, exercise, course, seconds, explaining=True)
 
 
-def own_marks(notebook: NotebookNode, exercise: str, course: Course, seconds: float) -> OwnMarks:
+def own_marks(
+    notebook: NotebookNode,
+    exercise: str,
+    course: Course,
+    seconds: float,
+    *,
+    explaining: bool = False,
+) -> OwnMarks:
     """Each cell has `seconds` to run."""
     released = read_notebook(course.released(exercise))
     files, keys = (
@@ -112,7 +119,12 @@ def own_marks(notebook: NotebookNode, exercise: str, course: Course, seconds: fl
         read_visible(course.exercises / exercise).keys,
     )
     marked = mark_notebook(
-        notebook, released, keys, {}, lambda: Runner(start_here, files, TimeLimits.of(seconds))
+        notebook,
+        released,
+        keys,
+        {},
+        lambda: Runner(start_here, files, TimeLimits.of(seconds)),
+        explaining,
     )
     tests = {grade_id(cell) or "": (cell, reply) for cell, reply in marked.ran if is_test(cell)}
     errors = [

@@ -1,5 +1,7 @@
 """An input on which a function fails, small enough to work through on paper."""
 
+import json
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -21,6 +23,8 @@ def small_failure(work: Work, key: Key, deadline: Deadline) -> str:
         arguments, right = decode(case["arguments"]), decode(case["right"][0])
         if case["must"] or sum(map(np.size, arguments)) > MOST_ENTRIES:
             continue
+        if re.search(r"\.\d{4}", json.dumps(case["arguments"])):
+            continue  # Nobody wants to multiply such numbers on paper.
         alone = replace(key, cases=[case], mistakes={})
         [given] = results(Replay(work, alone), deadline)
         if not verdict_on(alone, [given]).right:

@@ -3,14 +3,16 @@
 import io
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
-from pcacourse.checking.collecting import quietly
+from pcacourse.checking.collecting import collect, quietly
 from pcacourse.checking.comparing import listed
 from pcacourse.checking.encoding import decode
 from pcacourse.checking.following import answers_used, blame, could_follow, follows
-from pcacourse.checking.keys import Key
+from pcacourse.checking.judging import judge
+from pcacourse.checking.keys import Key, QuestionError, read_visible
 from pcacourse.checking.locate.by_hand import small_failure
 from pcacourse.checking.locate.limits import Abandoned, Deadline, chance_kept
 from pcacourse.checking.locate.replay import Replay, Work
@@ -36,9 +38,21 @@ def explain(
         return verdict
     # Whatever goes wrong in a trial, the learner still has the verdict that they came for.
     with suppress(Abandoned, Exception), chance_kept(), quietly(io.StringIO()):
+        deadline = deadline or Deadline(SECONDS)
         work = Work.of(cells, namespace)
-        return _explain(work, key, keys, verdict, deadline or Deadline(SECONDS))
+        if sources(work.statements, key.variables):
+            return _explain(work, key, keys, verdict, deadline)
     return verdict
+
+
+def collect_and_explain(request: dict[str, Any], namespace: Mapping[str, Any]) -> dict[str, Any]:
+    """`collect`, for `pca-course check`, with the verdict that `check` would show."""
+    collected = collect(request, namespace)
+    with suppress(QuestionError, KeyError):
+        keys = read_visible(Path.cwd()).keys
+        verdict = judge(keys[request["question"]], collected)
+        collected["explained"] = asdict(explain(verdict, keys, request["cells"], namespace))
+    return collected
 
 
 def _explain(
@@ -47,10 +61,8 @@ def _explain(
     if stale := _out_of_date(work, key, keys):
         message = f"This was worked out before you last changed {listed(stale)}. Run the cells "
         return Verdict(key.name, "follows", f"{message}from there to here again.", follows=stale[0])
-    earlier = [
-        (other, verdict_on(other, results(Replay(work, other), deadline)))
-        for other in answers_used(key, keys, work.statements)
-    ]
+    used = answers_used(key, keys, work.statements)
+    earlier = [(other, _standing(work, other, deadline)) for other in used]
     right = [name for other, its in earlier if its.right for name in other.variables]
     trusted = set(sources(work.statements, right))
     if causes := [(other, its) for other, its in earlier if not its.right]:
@@ -64,6 +76,12 @@ def _explain(
         verdict = replace(verdict, detail="\n\n".join(filter(None, [verdict.detail, example])))
     pointer = locate(work, key, verdict, trusted, deadline)
     return _pointed(verdict, pointer) if pointer else verdict
+
+
+def _standing(work: Work, key: Key, deadline: Deadline) -> Verdict:
+    if key.is_function:
+        return verdict_on(key, results(Replay(work, key), deadline))
+    return judge(key, collect(key.request(), work.namespace))
 
 
 def _out_of_date(work: Work, key: Key, keys: Mapping[str, Key]) -> list[str]:

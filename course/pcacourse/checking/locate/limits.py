@@ -18,7 +18,7 @@ import numpy as np
 THREAD = "pca-course trial"
 FILE_NAMES = re.compile(
     r"open|input|exec|eval|globals|get_ipython|__import__|os|sys|shutil|subprocess|pathlib|Path"
-    r"|logging|pickle|load\w*|read_\w+|\w*save\w*|write\w*|dump|fromfile|tofile|genfromtxt|memmap"
+    r"|logging|pickle|load|loadtxt|load_\w+|read_\w+|\w*save\w*|write\w*|dump|fromfile|tofile|genfromtxt|memmap"
     r"|to_(csv|excel|json|parquet|feather|pickle|hdf|sql|html|latex|markdown|stata|clipboard)"
 )
 FILE_EVENTS = ("open", "os.", "shutil.", "subprocess.", "socket.", "sqlite3.", "tempfile.")

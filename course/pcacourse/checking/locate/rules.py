@@ -21,6 +21,7 @@ OTHER_SIGNS |= {"//": "/", "^": "**", "&": "|", "|": "&"}
 OTHER_TESTS: dict[type, str] = {ast.Lt: "> <= >=", ast.LtE: ">= < >", ast.Gt: "< >= <="}
 OTHER_TESTS |= {ast.GtE: "<= > <", ast.Eq: "!=", ast.NotEq: "==", ast.In: "not_in", ast.NotIn: "in"}
 STEPS = {"sqrt": troubles.POWER, "square": troubles.POWER, "abs": troubles.SIGN}
+STEPS |= {"sign": troubles.SIGN}
 STEPS |= dict.fromkeys(["log", "log1p", "exp", "expm1"], troubles.LOG)
 
 
@@ -110,7 +111,11 @@ class Rules:
         if sign in ("-", "/", "@", "**"):
             yield troubles.ORDER, 0, f"{right} {sign} {left}"
         by_one = right == "1" and sign in "+-"
-        yield troubles.POWER if sign == "**" else troubles.BY_ONE if by_one else troubles.EXTRA, 0, left
+        yield (
+            troubles.POWER if sign == "**" else troubles.BY_ONE if by_one else troubles.EXTRA,
+            0,
+            left,
+        )
         yield troubles.EXTRA, 0, right
         if isinstance(inner := node.left, ast.BinOp) and type(inner.op) in SIGNS:
             a, other, b = code(inner.left), SIGNS[type(inner.op)], code(inner.right)
@@ -152,7 +157,11 @@ class Rules:
             yield troubles.OPTION, 0.5, call(function, arguments, options | {name: value})
         for name in options.keys() - {"rowvar", "full_matrices"}:
             rest = {other: value for other, value in options.items() if other != name}
-            yield troubles.AXIS if name == "axis" else troubles.OPTION, 0.5, call(function, arguments, rest)
+            yield (
+                troubles.AXIS if name == "axis" else troubles.OPTION,
+                0.5,
+                call(function, arguments, rest),
+            )
         for i, j in combinations(range(len(arguments)), 2):
             swapped = list(arguments)
             swapped[i], swapped[j] = arguments[j], arguments[i]
@@ -165,10 +174,21 @@ class Rules:
             yield troubles.ROWS, 0, f"{code(subject)}.shape[1]"
         if subject is None:
             return
+        if word == "sum":
+            yield troubles.FUNCTION, 1, f"len({code(subject)})"
         yield STEPS.get(word, troubles.EXTRA), 0, code(subject)
         match subject:
             case ast.BinOp(left, op, right) if type(op) in SIGNS:
-                yield troubles.BRACKETS, 0, f"{applied_to(code(left))} {SIGNS[type(op)]} {code(right)}"
+                yield (
+                    troubles.BRACKETS,
+                    0,
+                    f"{applied_to(code(left))} {SIGNS[type(op)]} {code(right)}",
+                )
+                yield (
+                    troubles.BRACKETS,
+                    0.25,
+                    f"{code(left)} {SIGNS[type(op)]} {applied_to(code(right))}",
+                )
             case ast.Call(ast.Attribute() | ast.Name() as inner, [only], []):
                 yield troubles.BRACKETS, 0.5, f"{code(inner)}({applied_to(code(only))})"
             case ast.Call(ast.Attribute(only, method), [], keywords):
@@ -228,6 +248,10 @@ class Rules:
                 yield troubles.VARIABLE, 1.5, other
             elif its.holds == kind.holds and len(its.shape) == len(kind.shape):
                 yield troubles.VARIABLE, 0 if its.shape == kind.shape else 0.5, other
+                if len(its.shape) == 2 and its.shape[0] <= MOST_ROWS_TURNED:
+                    yield troubles.VARIABLE, 0.5, f"{other}.T"
+                if its.holds == "real" and not its.shape:
+                    yield troubles.VARIABLE, 1, f"1 - {other}"
 
     def by_value(self, node: ast.expr) -> Iterator[Guess]:
         """Steps that may have been left out."""
@@ -244,7 +268,7 @@ class Rules:
         if not kind.is_number or (kind.holds == "whole" and not kind.shape):
             return
         if len(kind.shape) == 2 and kind.shape[0] <= MOST_ROWS_TURNED:
-            yield troubles.ROWS, rarer, f"{text}.T"
+            yield troubles.ROWS, 2 * rarer - 0.5, f"{text}.T"
         for step, trouble in STEPS.items():
             yield trouble, rarer + (1.5 if "exp" in step else 0.5), f"{NUMPY}.{step}({text})"
         missing = []
@@ -262,7 +286,16 @@ class Rules:
             missing += [f"-{text}", f"1 - {text}", f"{text} / 2"]
         for meant in missing:
             yield troubles.MISSING, rarer, meant
-        for name, its in self.variables.items() if not isinstance(node, ast.Name) else ():
-            if its.holds == "real" and its.shape in ((), kind.shape[-1:]):
+        for name, its in self.variables.items():
+            if its.holds == "truth" and its.shape and its.shape == kind.shape[:1]:
+                yield troubles.MISSING, 0, f"{text}[{name}]"
+                yield troubles.MISSING, 0, f"{text}[~{name}]"
+            elif its.is_number and its.shape in ((), kind.shape[-1:]) and name != text:
                 for sign in "+-*/":
-                    yield troubles.MISSING, rarer + 1, f"{text} {sign} {name}"
+                    yield troubles.MISSING, 2 * rarer, f"{text} {sign} {name}"
+        for name, its in self.variables.items() if rarer < 1 else ():
+            if len(its.shape) == 2 and its.is_number:
+                for size in (f"len({name})", f"(len({name}) - 1)"):
+                    yield troubles.MISSING, 1.5, f"{text} / {size}"
+                    yield troubles.MISSING, 1.5, f"{text} * {size}"
+                yield troubles.MISSING, 1.5, f"{text} + {name}.mean(axis=0)"

@@ -53,10 +53,12 @@ def locate(
 
     texts = {place: work.statements[place].source for place in watchers}
     telling = goal.telling and not any("round(" in text for text in texts.values())
+    # Where one number can pass by luck, every edit is tried, in case other lines pass too.
+    sure = telling or key.is_function
     passed: list[Edit] = []
-    tried = set()
+    tried: set[str] = set()
     for edit in edits_of(texts, watchers, _other_variables(work, key)):
-        if deadline.passed or (passed and telling and edit.rarity > passed[0].rarity + AS_LIKELY):
+        if deadline.passed or (passed and sure and edit.rarity > passed[0].rarity + AS_LIKELY):
             break
         known = telling and any(edit.lines >= other.lines for other in passed)
         if known or (not telling and not passed and _is_lucky(edit, key)):
@@ -75,14 +77,13 @@ def locate(
 def _is_lucky(edit: Edit, key: Key) -> bool:
     """A function has to come right on several inputs, which luck seldom brings about."""
     if key.is_function:
-        return edit.rarity > troubles.MISSING.rarity
+        return edit.rarity > troubles.MISSING.rarity + 1
     return edit.trouble in LUCKY or edit.rarity > troubles.VARIABLE.rarity
 
 
 def _pointer(passed: list[Edit], texts: dict[int, str], part: str, telling: bool) -> Pointer | None:
     first = passed[0]
-    rivals = [edit for edit in passed if edit.rarity <= first.rarity + AS_LIKELY or not telling]
-    rivals = [edit for edit in rivals if not edit.lines > first.lines]
+    rivals = [edit for edit in passed if not edit.lines > first.lines]
     lines = sorted({line for edit in rivals for line in edit.lines})
     either = len(lines) > len(first.lines)
     if either and len(lines) > MOST_LINES:

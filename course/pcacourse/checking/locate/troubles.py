@@ -34,6 +34,7 @@ MISSING = Trouble(3.5, "It seems to lack a step. Compare it with the question, p
 FAMILIES = [
     "std var",
     "mean sum median",
+    "mean std var",
     "max min sum mean",
     "sum cumsum",
     "argmax argmin",

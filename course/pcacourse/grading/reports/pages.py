@@ -108,6 +108,11 @@ def summarise(name: str, title: str, rows: list[Row]) -> dict[str, Any]:
         for question, asked in sorted(rows[0].questions.items())
         if asked.automatic
     }
+    verdicts = [row.record.verdicts for row in marked if row.record]
+    followed = {
+        question: sum(bool(theirs.get(question, {}).get("follows")) for theirs in verdicts)
+        for question in right
+    }
     return {
         "name": name,
         "title": title,
@@ -117,7 +122,8 @@ def summarise(name: str, title: str, rows: list[Row]) -> dict[str, Any]:
         "median": statistics.median([row.auto_score for row in marked] or [0]),
         "auto_max": rows[0].auto_max,
         "bands": [bands[band] for band in range(BANDS)],
-        "questions": sorted(right.items(), key=lambda item: item[1]),
+        "questions": sorted(right.items(), key=lambda item: item[1] + followed[item[0]]),
+        "followed": followed,
         "mistakes": common_mistakes(marked),
     }
 

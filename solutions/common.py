@@ -377,6 +377,10 @@ ALL_COMPONENTS = Mistake(
 
 NAMES = ("width", "mass", "length", "depth", "speed", "height", "age", "price")
 
+# For `by_hand`: a table whose means are 3 and 5, and two unit vectors at right angles.
+FOUR_ROWS = pd.DataFrame({"a": [1.0, 2.0, 3.0, 6.0], "b": [2.0, 6.0, 4.0, 8.0]})
+TURN = np.array([[0.6, -0.8], [0.8, 0.6]])
+
 
 def centre(X: Any) -> Any:
     return X - X.mean(axis=0)

@@ -181,6 +181,7 @@ QUESTIONS = [
         inputs=table,
         examples=[table(np.random.default_rng(seed)) for seed in (0, 1, 2)],
         right=lambda table: top_pair(table.corr().abs()),
+        by_hand=common.FOUR_ROWS.assign(c=[6.0, 4.0, 4.0, 1.0]),
         mistakes={
             NEGATIVE_OVERLOOKED: lambda table: OneOf(
                 top_pair(table.corr()), top_pair(-table.corr())
@@ -199,6 +200,7 @@ QUESTIONS = [
         "column_shares",
         inputs=table,
         right=lambda table: table.var() / table.var().sum(),
+        by_hand=common.FOUR_ROWS,
         mistakes={
             SD_FOR_VARIANCE: lambda table: table.std() / table.std().sum(),
             common.PERCENT: lambda table: 100 * table.var() / table.var().sum(),
@@ -236,6 +238,8 @@ QUESTIONS = [
         examples=[A],
         right=common.once_standardised(decomposed),
         signs={"V": "columns"},
+        by_hand=common.FOUR_ROWS,
+        reused=["correlation_pca", "variances"],
         mistakes={
             common.NO_SCALING: lambda table: decomposed(centre(table)),
             common.NO_CENTRING: lambda table: decomposed(table / table.std()),
@@ -281,6 +285,7 @@ QUESTIONS = [
         "broken_stick",
         inputs=lambda rng: int(rng.integers(3, 30)),
         right=broken_stick,
+        by_hand=3,
         mistakes={
             STICK_TOO_LONG: lambda p: p * broken_stick(p),
             STICK_BACKWARDS: lambda p: OneOf(
@@ -300,6 +305,7 @@ QUESTIONS = [
     ),
     Value(
         "three_rules",
+        reused=["by_kaiser"],
         right=by_rules(spectrum),
         mistakes={
             ROUNDED_UP: by_rules(spectrum) | {"by_kaiser": int((spectrum.round(1) >= 1).sum())},
@@ -335,6 +341,7 @@ QUESTIONS = [
         "formula",
         inputs=table_and_component,
         right=either_divisor(lambda table, v, ddof: formula(table, v / table.std(ddof=ddof))),
+        by_hand=(common.FOUR_ROWS, np.array([0.6, 0.8])),
         mistakes={
             common.LOADINGS_FOR_WEIGHTS: lambda table, v: OneOf(
                 formula(table, v),
@@ -388,6 +395,7 @@ QUESTIONS = [
         inputs=table,
         right=lambda table: leave_one_out(table, correlation_variances),
         labelled=True,
+        by_hand=common.FOUR_ROWS,
         mistakes={
             common.NOT_RESTANDARDISED: lambda table: OneOf(
                 leave_one_out(standardise(table), variances),

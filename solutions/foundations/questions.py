@@ -181,6 +181,7 @@ QUESTIONS = [
         "centre",
         inputs=table,
         right=centre,
+        by_hand=common.FOUR_ROWS.to_numpy(),
         mistakes={
             WRONG_AXIS: lambda table: OneOf(table - table.mean(), centre(table.T).T),
             NO_CENTRING.saying("The table came back as it went in. Its means are still in it."): (
@@ -198,6 +199,7 @@ QUESTIONS = [
         inputs=table_and_weights,
         right=lambda X, w: X @ unit(w),
         signs="columns",
+        by_hand=(common.FOUR_ROWS.to_numpy() - [3, 5], np.array([3.0, 4.0])),
         mistakes={
             common.NOT_UNIT_LENGTH: lambda X, w: X @ w,
             WRONG_LENGTH: lambda X, w: OneOf(
@@ -216,6 +218,7 @@ QUESTIONS = [
         "kept_and_lost",
         inputs=table_and_weights,
         right=lambda X, w: budget(X, unit(w), len(X) - 1),
+        by_hand=(common.FOUR_ROWS.to_numpy() - [3, 5], np.array([3.0, 4.0])),
         mistakes={
             common.MIXED_DIVISORS: lambda X, w: OneOf(
                 budget(X, unit(w), len(X)),
@@ -267,6 +270,7 @@ QUESTIONS = [
         "score_covariance",
         inputs=table_and_directions,
         right=lambda table, V: np.cov(table @ V, rowvar=False),
+        by_hand=(common.FOUR_ROWS.to_numpy(), common.TURN),
         mistakes={
             common.ROWS_FOR_VARIABLES: lambda table, V: OneOf(
                 np.cov(centre(table) @ V),
@@ -317,6 +321,7 @@ QUESTIONS = [
         examples=[B],
         right=lambda table: with_loadings(*decompose(centre(table))),
         signs={"V": "columns"},
+        by_hand=common.FOUR_ROWS.to_numpy(),
         mistakes={
             **eigen_mistakes,
             common.WHOLE_TABLE_MEAN: lambda table: with_loadings(
@@ -374,6 +379,7 @@ QUESTIONS = [
         examples=[B],
         right=lambda table: with_scores(centre(table)),
         signs={"Z": "columns"},
+        by_hand=common.FOUR_ROWS.to_numpy(),
         mistakes={
             NO_CENTRING: lambda table: OneOf(
                 with_scores(table),
@@ -425,6 +431,7 @@ QUESTIONS = [
         inputs=lambda rng: wide_table(rng) if rng.random() < 0.75 else table(rng),
         examples=[B.T, B],
         right=real_variances,
+        by_hand=common.FOUR_ROWS.to_numpy().T,
         mistakes={
             common.ONE_FOR_EACH_ROW: lambda table: variances(centre(table)).round(9),
             common.EMPTY_COMPONENTS: lambda table: np.pad(
@@ -463,6 +470,7 @@ QUESTIONS = [
         inputs=lambda rng: (table(rng, (3, 3)), int(rng.integers(1, 3))),
         examples=[(table(np.random.default_rng(0), (4, 4)), 3)],
         right=rebuilt,
+        by_hand=(common.FOUR_ROWS.to_numpy(), 1),
         mistakes={
             common.MEAN_NOT_RESTORED: lambda table, k: centre(rebuilt(table, k)),
             NO_CENTRING: lambda table, k: OneOf(

@@ -308,6 +308,7 @@ QUESTIONS = [
         "statistics",
         inputs=some_players,
         right=statistics,
+        reused=["statistics"],
         mistakes={
             **PREPARATION_MISTAKES,
             Mistake(
@@ -345,6 +346,7 @@ QUESTIONS = [
         inputs=columns_and_scores,
         examples=[(pd.DataFrame({"hits": [1.0, 2, 4, 7]}), pd.Series([2.0, 6, 3, 9]))],
         right=r_squared,
+        by_hand=(common.FOUR_ROWS[["a"]], pd.Series([1.0, 2.0, 2.0, 7.0])),
         mistakes={
             NO_INTERCEPT: through_origin,
             common.MIXED_DIVISORS.saying(
@@ -367,6 +369,8 @@ QUESTIONS = [
         "forward",
         inputs=where_shortcuts_fail,
         right=forward,
+        by_hand=(common.FOUR_ROWS, pd.Series([1.0, 2.0, 2.0, 7.0])),
+        reused=["forward", "order"],
         mistakes={
             ONE_AT_A_TIME: lambda table, z: forward(table, z, alone),
             BY_RESIDUALS: lambda table, z: forward(table, z, on_residuals),
@@ -381,6 +385,7 @@ QUESTIONS = [
     Value(
         "first_two_steps",
         right=first_two(steps),
+        reused=["first_two"],
         mistakes={
             ONE_AT_A_TIME: first_two(forward(table, z, alone)),
             GAINS: first_two(as_gains(steps)),
@@ -396,6 +401,11 @@ QUESTIONS = [
         "stand_in",
         inputs=old_scores_and_new,
         right=stand_in,
+        by_hand=(
+            common.FOUR_ROWS,
+            pd.Series([1.0, 2.0, 2.0, 7.0]),
+            pd.DataFrame({"a": [5.0], "b": [1.0]}),
+        ),
         mistakes={
             NO_INTERCEPT: lambda old, z, new: new @ np.linalg.lstsq(old, z, rcond=None)[0],
             common.OWN_CENTRE.saying(
@@ -445,6 +455,7 @@ QUESTIONS = [
         inputs=r2_and_loadings,
         examples=[(np.array([0.5, 0.75, 0.9, 1.0]), pd.Series([0.1, -0.7, 0.5, 0.5], NAMES[:4]))],
         right=right_criteria,
+        by_hand=(np.array([0.7, 0.9, 1.0]), pd.Series([0.48, -0.64, 0.6])),
         mistakes={
             UNRANKED: lambda r2, v: OneOf(
                 criteria(r2, (v**2).cumsum()), criteria(r2, np.sort(v**2).cumsum())
@@ -469,6 +480,11 @@ QUESTIONS = [
         "rival",
         inputs=made_up,
         right=lambda table, z, v: rival(table, z, v.abs()),
+        by_hand=(
+            common.FOUR_ROWS,
+            pd.Series([1.0, 2.0, 2.0, 7.0]),
+            pd.Series({"a": 0.6, "b": -0.8}),
+        ),
         mistakes={
             SQUARES_FOR_R2: lambda table, z, v: ranked_squares(v).cumsum(),
             common.SIGNED_RANKING: rival,
@@ -539,6 +555,7 @@ QUESTIONS = [
         "efficiencies",
         inputs=table_and_scores,
         right=lambda table, scores: (cross_correlations(table, scores) ** 2).max(),
+        by_hand=(common.FOUR_ROWS, pd.DataFrame({"PC1": [2.0, 1.0, 1.0, -4.0]})),
         mistakes={
             common.CORRELATION_FOR_R2: lambda table, scores: OneOf(
                 cross_correlations(table, scores).abs().max(),

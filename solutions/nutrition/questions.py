@@ -322,6 +322,7 @@ QUESTIONS = [
         "top_share",
         inputs=lambda rng: (common.made_up_table(rng, NAMES), int(rng.integers(2, 4))),
         right=top_share,
+        by_hand=(common.FOUR_ROWS, 1),
         mistakes={
             common.NO_CENTRING.saying(
                 "The values were squared without taking off their column's mean. A variance is "
@@ -361,6 +362,8 @@ QUESTIONS = [
             for switches in [(True, False), (False, True), (True, True)]
         ],
         right=either_divisor(prepare),
+        by_hand=(common.FOUR_ROWS, True, True),
+        reused=["prepare"],
         mistakes={
             common.NOT_LOGGED.saying(
                 "The logarithm was not taken, although `log` was `True`. `np.log1p(table)` returns "
@@ -416,6 +419,7 @@ QUESTIONS = [
         "share_of_means",
         inputs=lambda rng: prepare(amounts(rng), True, False).round(2),
         right=share_of_means,
+        by_hand=common.FOUR_ROWS,
         mistakes={
             ONE_ROW_OF_MEANS: lambda X: share_of_means(X) / len(X),
             COMPLEMENT: lambda X: 1 - share_of_means(X),
@@ -454,6 +458,7 @@ QUESTIONS = [
         inputs=lambda rng: first_component(common.made_up_table(rng, NAMES)),
         right=correlations,
         signs="columns",
+        by_hand=(pd.Series([0.6, 0.8]), 9.0, pd.Series([2.0, 3.0])),
         mistakes={
             common.LOADINGS_FOR_CORRELATIONS: lambda v, variance, sds: v,
             SDS_IGNORED: lambda v, variance, sds: v * np.sqrt(variance),
@@ -509,6 +514,7 @@ QUESTIONS = [
         "remembered",
         inputs=lambda rng: np.log1p(amounts(rng)),
         right=lambda logs: shadows(standardise(logs)) * logs.std() + logs.mean(),
+        by_hand=common.FOUR_ROWS,
         mistakes={
             Mistake(
                 "scale_not_restored",
@@ -541,6 +547,7 @@ QUESTIONS = [
         inputs=two_scores,
         examples=[(pd.Series([1.0, 2, 3, 5, 40]), pd.Series([9.0, 4, 6, 1, 1]))],
         right=agreement,
+        by_hand=(pd.Series([1.0, 2.0, 3.0, 10.0]), pd.Series([9.0, 4.0, 5.0, 1.0])),
         mistakes={
             VALUES_FOR_RANKS: lambda a, b: OneOf(abs(a.corr(b)), a.corr(b)),
             common.SIGN_AS_ERROR.saying(
@@ -578,6 +585,7 @@ QUESTIONS = [
         "noisy_share",
         right=noisy_share,
         tolerance=0.007,
+        random=True,
         mistakes={
             common.PERCENT: 100 * noisy_share,
             NO_NOISE: shares(standardise(logged))[0],
@@ -599,6 +607,7 @@ QUESTIONS = [
         inputs=other_and_original,
         examples=[other_and_original(np.random.default_rng(0))],
         right=independent,
+        reused=["independent"],
         mistakes={
             COPIES_KEPT: lambda other, original: OneOf(other.dropna(), other),
             common.GAPS_KEPT: lambda other, original: other[~is_copy(other, original)],
@@ -620,6 +629,7 @@ QUESTIONS = [
         inputs=new_and_old,
         right=either_divisor(carried),
         signs="columns",
+        by_hand=(pd.DataFrame({"a": [5.0], "b": [1.0]}), common.FOUR_ROWS),
         mistakes={
             RAW_LOADINGS: lambda new, old: OneOf(
                 scored(np.log1p(new), np.log1p(old), fitted=old), scored(np.log1p(new), old)

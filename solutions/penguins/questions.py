@@ -418,6 +418,7 @@ QUESTIONS = [
         "clean",
         inputs=field_records,
         right=clean,
+        reused=["clean"],
         mistakes={
             common.DROPPED_NEEDLESSLY: dropped_needlessly,
             common.GAPS_KEPT.saying(
@@ -492,6 +493,7 @@ QUESTIONS = [
         inputs=common.made_up_table,
         right=either_divisor(pc1_formula),
         signs="columns",
+        by_hand=common.FOUR_ROWS,
         mistakes={
             LOADINGS_FOR_WEIGHTS: loadings_as_weights,
             common.SCALE_UPSIDE_DOWN: lambda table: formula(table, pc1(table) * table.std()),
@@ -556,6 +558,7 @@ QUESTIONS = [
         inputs=scores_and_species,
         examples=[scores_and_species(np.random.default_rng(0), kinds) for kinds in (2, 4)],
         right=cut_points,
+        by_hand=(pd.Series([4.0, 6.0, 0.0, 2.0, 9.0]), pd.Series(list("aabbc"))),
         mistakes={
             UNSORTED: lambda scores, names: OneOf(
                 halfway(scores.groupby(names).mean()),
@@ -581,6 +584,7 @@ QUESTIONS = [
         right=lambda scores, order, cuts: pd.Series(
             named(order, np.searchsorted(cuts, scores)), scores.index
         ),
+        by_hand=(pd.Series([8.0, 1.0, 4.0]), ["b", "a", "c"], [3.0, 7.0]),
         mistakes={
             BACKWARDS: lambda scores, order, cuts: named(
                 order[::-1], np.searchsorted(cuts, scores)
@@ -700,6 +704,7 @@ QUESTIONS = [
         "shaken",
         right=shaken,
         tolerance=0.045,
+        random=True,
         mistakes={
             common.PERCENT: 100 * shaken,
             LOG_FORGOTTEN: shaken.to_numpy()[[0, 1, 0, 1]],

@@ -286,6 +286,7 @@ QUESTIONS = [
         "explained",
         inputs=table_and_response,
         right=explained,
+        by_hand=(common.FOUR_ROWS.to_numpy(), np.array([1.0, 2.0, 2.0, 7.0]), 2),
         mistakes={
             SHARES_OF_TABLE: lambda table, y, k: shares(centre(table))[:k],
             common.CORRELATION_FOR_R2: lambda table, y, k: OneOf(
@@ -327,6 +328,7 @@ QUESTIONS = [
         "pcr_formula",
         inputs=table_and_response,
         right=pcr_formula,
+        by_hand=(common.FOUR_ROWS.to_numpy(), np.array([1.0, 2.0, 2.0, 7.0]), 1),
         mistakes={
             common.WRONG_CONSTANT.saying(
                 "The coefficients are right, but the intercept is not. It must make up for the "
@@ -356,6 +358,12 @@ QUESTIONS = [
         inputs=with_folds,
         examples=[with_folds(np.random.default_rng(0), first=1)],
         right=cv_predictions,
+        by_hand=(
+            common.FOUR_ROWS.to_numpy(),
+            np.array([1.0, 2.0, 2.0, 7.0]),
+            1,
+            np.array([0, 1, 0, 1]),
+        ),
         mistakes={
             common.TRAINING_ROWS: lambda table, y, k, folds: predict(
                 pcr_formula(table, y, k), table
@@ -396,6 +404,7 @@ QUESTIONS = [
         "rmse",
         inputs=biased_predictions,
         right=rmse,
+        by_hand=(np.array([4.0, 1.0]), np.array([3.0, 8.0])),
         mistakes={
             common.NO_ROOT: lambda predicted, true: rmse(predicted, true) ** 2,
             Mistake(
@@ -444,6 +453,8 @@ QUESTIONS = [
         inputs=curve_and_slack,
         examples=[(np.array([40.0, 50, 30, 24, 21, 22, 20]), slack) for slack in (0.1, 0)],
         right=simplest,
+        by_hand=(np.array([9.0, 5.0, 4.2, 4.0, 4.1]), 0.1),
+        reused=["simplest"],
         mistakes={
             K_FROM_ZERO: lambda errors, slack: simplest(errors, slack) - 1,
             LOWEST: lambda errors, slack: errors.argmin() + 1,
@@ -504,6 +515,7 @@ QUESTIONS = [
         "strongest",
         inputs=with_dead_channel,
         right=lambda table, y, m: set(strongest(table, y, m)),
+        by_hand=(common.FOUR_ROWS.to_numpy(), np.array([1.0, 2.0, 2.0, 7.0]), 1),
         mistakes=WRONGLY_STRONGEST,
         hints=[
             "Start from your colleague's two lines. What is a constant column's correlation?",

@@ -261,6 +261,7 @@ QUESTIONS = [
         "spectrum",
         inputs=table,
         right=lambda table: spectrum(centre(table)),
+        by_hand=common.FOUR_ROWS,
         mistakes={
             common.NO_CENTRING.saying(
                 "The columns were not centred, so this is the closest plane through the origin. "
@@ -301,6 +302,7 @@ QUESTIONS = [
         examples=[common.made_up_table(np.random.default_rng(0), NAMES, columns=(4, 4))],
         right=lambda table: biplot(centre(table)),
         signs={"points": "columns", "arrows": "columns"},
+        by_hand=common.FOUR_ROWS.assign(c=[6.0, 4.0, 4.0, 1.0]),
         mistakes={
             common.NO_CENTRING: lambda table: OneOf(
                 biplot(table), biplot(table, decompose(centre(table))[1])
@@ -356,6 +358,7 @@ QUESTIONS = [
         "shown",
         inputs=table,
         right=lambda table: shown(centre(table)),
+        by_hand=common.FOUR_ROWS.assign(c=[6.0, 4.0, 4.0, 1.0]),
         mistakes={
             SQUARED_LOADINGS: lambda table: (loadings(centre(table)).iloc[:, :2] ** 2).sum(axis=1),
             common.SD_FOR_VARIANCE: lambda table: shown(centre(table)) ** 0.5,
@@ -404,6 +407,8 @@ QUESTIONS = [
         inputs=table,
         right=common.once_standardised(decomposed),
         signs={"V": "columns"},
+        by_hand=common.FOUR_ROWS,
+        reused=["scaled_pca", "shares"],
         mistakes={
             common.NO_SCALING: lambda table: decomposed(centre(table)),
             common.NO_CENTRING: lambda table: decomposed(table / table.std()),
@@ -496,6 +501,7 @@ QUESTIONS = [
         examples=[(*table_draws_and_component(np.random.default_rng(0))[:2], 2)],
         right=refits,
         signs={"loadings": "rows"},
+        by_hand=(common.FOUR_ROWS, np.array([[0, 0, 1, 2], [0, 1, 3, 3]]), 1),
         mistakes={
             common.NOT_RESTANDARDISED: lambda table, draws, j: OneOf(
                 refits(standardise(table), draws, j, np.asarray),
@@ -533,6 +539,7 @@ QUESTIONS = [
             *(interval(values, level, method) for method in QUANTILE_METHODS),
             by_counting(values, level),
         ),
+        by_hand=(np.arange(11.0), 0.8),
         mistakes={
             TAILS_NOT_HALVED: lambda values, level: interval(values, 2 * level - 1),
             Mistake(
@@ -593,6 +600,7 @@ QUESTIONS = [
         "align",
         inputs=wobbling_loadings,
         right=lambda rows, v: flipped_by(rows, rows @ v),
+        by_hand=(np.array([[0.8, -0.6], [-0.8, 0.6], [-0.6, -0.8]]), np.array([1.0, 0.0])),
         mistakes={
             NOT_ALIGNED: lambda rows, v: rows,
             SIGNS_ERASED: lambda rows, v: OneOf(abs(rows), abs(rows) * np.sign(v)),
@@ -619,6 +627,7 @@ QUESTIONS = [
         right=OneOf(
             crossing_zero(aligned_pc1) - {"starch"}, crossing_zero(aligned_pc1) | {"starch"}
         ),
+        random=True,
         mistakes={
             NOT_ALIGNED: crossing_zero(pc1["loadings"]),
             SIGNS_ERASED: set(),

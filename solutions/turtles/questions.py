@@ -211,6 +211,7 @@ QUESTIONS = [
         inputs=table_and_sex,
         right=lambda table, sex: np.log(shells(table, sex)),
         labelled=True,
+        reused=["log_shells"],
         mistakes={
             NO_LOGS: shells,
             OTHER_LOG: lambda table, sex: OneOf(
@@ -233,6 +234,8 @@ QUESTIONS = [
         inputs=lambda rng: table(rng, (4, 5)).cov().to_numpy(),
         right=from_matrix(lambda X: with_loadings(*decompose(X))),
         signs={"V": "columns"},
+        by_hand=np.array([[5.0, 2.0], [2.0, 2.0]]),
+        reused=["from_covariance", "variances", "V"],
         mistakes={
             **{
                 mistake: from_matrix(slips[mistake])
@@ -323,6 +326,7 @@ QUESTIONS = [
         right=lambda logs: scored(centre(logs)),
         labelled=True,
         signs="columns",
+        by_hand=common.FOUR_ROWS,
         mistakes={
             common.NO_CENTRING: lambda logs: OneOf(
                 scored(logs), scored(logs, decompose(centre(logs))[1])
@@ -349,6 +353,10 @@ QUESTIONS = [
         inputs=with_an_oddity,
         examples=[with_an_oddity(np.random.default_rng(seed)) for seed in (0, 1)],
         right=oddest,
+        by_hand=pd.DataFrame(
+            {"PC1": [8.0, -8.0, 6.0, -6.0], "PC2": [1.0, 1.0, 1.0, -3.0]}, [5, 6, 7, 8]
+        ),
+        reused=["oddest"],
         mistakes={
             RAW_SCORES_COMPARED: lambda Z: farthest(abs(Z)),
             common.SIGNED_RANKING.saying(
@@ -375,6 +383,7 @@ QUESTIONS = [
     Value(
         "suspect",
         right=suspicion(suspect),
+        reused=["suspect"],
         mistakes={
             COUNTED_IN_GROUP: OneOf(*(suspicion(row) for row in (place, place + 1, suspect - 1))),
             WRONG_MEASUREMENT: OneOf(*(suspicion(suspect, name) for name in NAMES[:2])),
@@ -420,6 +429,7 @@ QUESTIONS = [
         inputs=two_directions,
         examples=[(np.array([0.6, 0.5, 0.6]), np.array([-1.0, -1.0, -1.0]))],
         right=lambda u, v: degrees(abs(cosine(u, v))),
+        by_hand=(np.array([2.0, 0.0]), np.array([-3.0, 4.0])),
         mistakes={
             common.SIGN_AS_ERROR.saying(
                 "That is the angle between the arrows, which can be up to 180°. A component is a "
@@ -445,6 +455,7 @@ QUESTIONS = [
         inputs=size_component,
         examples=[(-np.array([2, 2, 1]) / 3, 4.0)],
         right=growth,
+        by_hand=(np.array([0.8, 0.4, 0.2]), 16),
         mistakes={
             STEPS_FOR_FACTORS: lambda v, factor: OneOf(
                 factor * v / v[0], 1 + (factor - 1) * v / v[0], np.log(factor) * v / v[0]

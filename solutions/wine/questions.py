@@ -134,6 +134,7 @@ QUESTIONS = [
     Value(
         "outlier",
         right=outlier,
+        reused=["outlier"],
         mistakes={
             common.POSITION_FOR_LABEL: wine["flavanoids"].argmax(),
             OTHER_EXTREME: OneOf(wine["proline"].idxmax(), wine["proline"].argmax()),
@@ -147,6 +148,8 @@ QUESTIONS = [
         "measurements",
         inputs=table_and_row,
         right=lambda table, row: table.drop(index=row, columns="cultivar"),
+        by_hand=(common.FOUR_ROWS.assign(cultivar=[1, 1, 2, 2]).set_axis([1, 2, 3, 4]), 2),
+        reused=["measurements"],
         mistakes={
             common.LABEL_ANALYSED: lambda table, row: table.drop(index=row),
             common.OUTLIER_KEPT: lambda table, row: table.drop(columns="cultivar"),
@@ -164,6 +167,8 @@ QUESTIONS = [
         inputs=table,
         right=lambda X: dict(zip(["variances", "V"], decompose(centre(X)), strict=True)),
         signs={"V": "columns"},
+        by_hand=common.FOUR_ROWS,
+        reused=["components", "variances", "V"],
         mistakes={
             **common.decomposition_mistakes(lambda X, values, V: {"variances": values, "V": V}),
             **common.covariance_mistakes(lambda X, values, V: {"variances": values, "V": V}),
@@ -219,6 +224,8 @@ QUESTIONS = [
         "standardise",
         inputs=table,
         right=either_divisor(standardise),
+        by_hand=common.FOUR_ROWS,
+        reused=["standardise"],
         mistakes={
             common.NO_CENTRING.saying(
                 "The columns have the right spread, but their means are not 0. Centre them too."
@@ -270,6 +277,7 @@ QUESTIONS = [
         inputs=lambda rng: (common.made_up_variances(rng), rng.choice([0.7, 0.8, 0.9, 0.95])),
         examples=[(np.array([8.0, 4.0, 2.0, 1.0, 1.0]), 0.75)],
         right=enough_for,
+        by_hand=(np.array([10.0, 6.0, 3.0, 1.0]), 0.9),
         mistakes={
             TIE: lambda values, threshold: enough_for(values, threshold + 1e-12),
             common.OFF_BY_ONE: lambda values, threshold: OneOf(
@@ -296,6 +304,7 @@ QUESTIONS = [
             (np.array([8.0, 4.0, 3.0, 1.0]), 1.0),
         ],
         right=above_mean,
+        by_hand=(np.array([10.0, 6.0, 3.0, 1.0]), 0.5),
         mistakes={
             TIE.saying(
                 "This goes wrong only when a variance is exactly at the cut-off. “Greater than” "
@@ -358,6 +367,7 @@ QUESTIONS = [
         inputs=v_and_variances,
         right=lambda V, values: V * np.sqrt(values),
         signs="columns",
+        by_hand=(common.TURN, np.array([1.44, 0.56])),
         mistakes={
             common.LOADINGS_FOR_CORRELATIONS: lambda V, values: V,
             common.VARIANCE_FOR_SD: lambda V, values: V * values,
@@ -408,6 +418,7 @@ QUESTIONS = [
         "score_new",
         inputs=new_old_and_v,
         right=either_divisor(lambda new, old, V, ddof: placed(new, old, ddof) @ V),
+        by_hand=(pd.DataFrame({"a": [5.0], "b": [1.0]}), common.FOUR_ROWS, common.TURN),
         mistakes={
             common.COLUMN_ORDER: either_divisor(in_another_order),
             common.OWN_CENTRE: either_divisor(own_centre),

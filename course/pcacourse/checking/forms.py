@@ -13,26 +13,40 @@ NUMBER_AS_TEXT = Mistake(
     "The digits are right, but in quotes they are text, and Python will neither compute with them "
     "nor find a row by them. Give the number itself.",
 )
-UNUSABLE = Mistake("form_breaks_next_step", "That is right, but not in a form that can be used.")
+MISSPELT = Mistake(
+    "name_misspelt",
+    "You mean the right names, but later steps look them up in the table. Spell each exactly as it "
+    "is there, with its capitals and underscores.",
+)
+# The two above are sure to break a later step. Other forms break only some ways of writing it.
+AWKWARD = Mistake("awkward_form", "")
 
 
 def misfit(answer: Any, expected: Any, reused: list[str], question: str) -> Mistake | None:
     """What is amiss with the form of a right answer. Later steps compute with `reused` parts."""
     if reused and isinstance(expected, dict) and isinstance(answer, dict) and question in reused:
         advice = f"Return {listed(expected)} as a tuple: unpacking a dict gives its keys."
-        return UNUSABLE.saying(advice)
+        return AWKWARD.saying(advice)
     for name, part in parts(answer, expected).items():
         right = expected[name] if name else expected
         if _has_number_as_text(part, right):
             return NUMBER_AS_TEXT
-        if (name or question) in reused and (advice := _unusable(part, right)):
+        if (name or question) not in reused:
+            continue
+        if _names(part) - _names(right):
+            return MISSPELT
+        if advice := _awkward(part, right):
             subject = f"`{name}`" if name else "the answer"
-            return UNUSABLE.saying(f"The content is right, but later steps need {subject} {advice}")
+            return AWKWARD.saying(f"Later steps expect {subject} {advice}")
     return None
 
 
 def _entries(value: Any) -> list[Any]:
     return list(value) if isinstance(value, set) else np.ravel(np.asarray(value, object)).tolist()
+
+
+def _names(value: Any) -> set[str]:
+    return {one for one in _entries(value) if isinstance(one, str)}
 
 
 def _has_number_as_text(answer: Any, expected: Any) -> bool:
@@ -42,7 +56,7 @@ def _has_number_as_text(answer: Any, expected: Any) -> bool:
     return given > wanted
 
 
-def _unusable(answer: Any, expected: Any) -> str:
+def _awkward(answer: Any, expected: Any) -> str:
     if isinstance(expected, pd.DataFrame | pd.Series):
         kind = type(expected).__name__
         if not isinstance(answer, type(expected)):
@@ -51,16 +65,15 @@ def _unusable(answer: Any, expected: Any) -> str:
             return "with the columns' own names. `columns=` gives a new DataFrame those."
     elif isinstance(expected, np.ndarray) and expected.dtype.kind != "O":
         if not isinstance(answer, np.ndarray) or answer.shape != expected.shape:
-            return f"as an array of shape {expected.shape}. `np.asarray` makes an array."
+            return "as an array of the shape that is asked for. `np.asarray` makes an array."
     elif isinstance(expected, int | str) and not isinstance(answer, int | float | str):
         return (
             "on its own, not inside a list, an array or a Series. `.item()` or `[0]` takes it out."
         )
     elif isinstance(expected, int) and isinstance(answer, float):
         return "as a whole number, with no decimal point. `int` makes one."
-    elif all(isinstance(one, str) for one in _entries(expected)):
-        if set(_entries(answer)) != set(_entries(expected)):
-            return "as names, spelt exactly as in the table, with its capitals and underscores."
-        if isinstance(answer, tuple) and isinstance(expected, list):
-            return "as a list: pandas takes a tuple for a single name."
+    elif isinstance(expected, list) and (
+        isinstance(answer, tuple) or _names(answer) != _names(expected)
+    ):
+        return "as a plain list of names."
     return ""

@@ -23,7 +23,7 @@ from pcacourse.checking.comparing import (
     spelling,
 )
 from pcacourse.checking.encoding import MAX_ENTRIES, decode
-from pcacourse.checking.forms import misfit
+from pcacourse.checking.forms import AWKWARD, misfit
 from pcacourse.checking.keys import Key
 from pcacourse.checking.properties import holds
 from pcacourse.checking.relations import relation
@@ -93,7 +93,7 @@ def _judge(key: Key, collected: Any) -> Verdict:
 
     notes = [note for flag, note in TO_MEND.items() if any(r.get(flag) for _, r in results)]
     if unfit := _misfit(key, *results[0]):
-        if key.reused and not key.is_function:
+        if key.reused and not key.is_function and unfit.id != AWKWARD.id:
             return Verdict(key.name, "mistake", unfit.message, unfit.id)
         notes.append(f"One thing to mend. {unfit.message}")
     return Verdict(key.name, "right", " ".join([key.remark, *notes]).strip())

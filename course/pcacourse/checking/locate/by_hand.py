@@ -12,7 +12,7 @@ from pcacourse.checking.encoding import decode
 from pcacourse.checking.keys import Key
 from pcacourse.checking.locate.limits import Deadline
 from pcacourse.checking.locate.replay import Replay, Work
-from pcacourse.checking.locate.trials import results, verdict_on
+from pcacourse.checking.locate.trials import judged, results
 
 MOST_ENTRIES = 30
 
@@ -27,7 +27,7 @@ def small_failure(work: Work, key: Key, deadline: Deadline) -> str:
             continue  # Nobody wants to multiply such numbers on paper.
         alone = replace(key, cases=[case], mistakes={})
         [given] = results(Replay(work, alone), deadline)
-        if not verdict_on(alone, [given]).right:
+        if not judged(alone, [given]).right:
             call = f"{key.name}({', '.join(map(_as_code, arguments))})"
             signs = ", with either sign for a component" if key.signs else ""
             return (

@@ -17,7 +17,7 @@ from pcacourse.checking.locate.by_hand import small_failure
 from pcacourse.checking.locate.limits import Abandoned, Deadline, chance_kept
 from pcacourse.checking.locate.replay import Replay, Work
 from pcacourse.checking.locate.search import Pointer, locate
-from pcacourse.checking.locate.trials import results, verdict_on
+from pcacourse.checking.locate.trials import judged, results
 from pcacourse.checking.statements import last_writer, sources
 from pcacourse.checking.verdicts import Verdict
 
@@ -80,7 +80,7 @@ def _explain(
 
 def _standing(work: Work, key: Key, deadline: Deadline) -> Verdict:
     if key.is_function:
-        return verdict_on(key, results(Replay(work, key), deadline))
+        return judged(key, results(Replay(work, key), deadline))
     return judge(key, collect(key.request(), work.namespace))
 
 
@@ -114,7 +114,7 @@ def _with_causes_mended(
             pointer = locate(work, cause, its, trusted, deadline.share(0.6))
             if not pointer or not pointer.telling:
                 raise Abandoned
-            if not verdict_on(cause, results(Replay(work, cause), deadline, pointer.mended)).right:
+            if not judged(cause, results(Replay(work, cause), deadline, pointer.mended)).right:
                 raise Abandoned
             mended |= pointer.mended
         elif cause.signs or cause.cases[0]["must"]:
@@ -128,7 +128,7 @@ def _with_causes_mended(
             mended[place] = f"{source}\n{name} = {RIGHT}[{name!r}]"
 
     after = results(Replay(work, key, mended), deadline, mended, {RIGHT: values})
-    names, would_be = [cause.name for cause, _ in causes], verdict_on(key, after)
+    names, would_be = [cause.name for cause, _ in causes], judged(key, after)
     if would_be.right:
         return follows(key.name, names, proven=True)
     # A wrong value may have come with a wrong table, which the right value does not replace.

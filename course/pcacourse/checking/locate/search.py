@@ -9,7 +9,7 @@ from pcacourse.checking.locate import troubles
 from pcacourse.checking.locate.edits import Edit, edits_of
 from pcacourse.checking.locate.limits import Abandoned, Deadline
 from pcacourse.checking.locate.replay import Replay, Work
-from pcacourse.checking.locate.trials import Goal, results, verdict_on
+from pcacourse.checking.locate.trials import Goal, judged, results
 from pcacourse.checking.locate.watching import SEE, Kind, Watcher, kind_of
 from pcacourse.checking.statements import last_writer, sources
 from pcacourse.checking.verdicts import Verdict
@@ -45,7 +45,7 @@ def locate(
             edited, extra = {place: watcher.source}, {SEE: watcher.see}
             before = results(replay, deadline.share(ONE_RUN), edited, extra)
             # If it comes out another way this time, nothing can be learnt from an edit.
-            if verdict_on(key, before).message == verdict.message:
+            if judged(key, before).message == verdict.message:
                 replays[frozenset([place])], watchers[place] = replay, watcher
                 goal = goal or Goal(key, before)
     if goal is None:

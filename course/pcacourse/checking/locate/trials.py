@@ -29,7 +29,7 @@ def results(
     return [deadline.run(lambda given=given: answer(*given)) for given in calls]  # type: ignore[misc]
 
 
-def verdict_on(key: Key, values: list[Any]) -> Verdict:
+def judged(key: Key, values: list[Any]) -> Verdict:
     collected = [
         {"error": type(one).__name__} if isinstance(one, BaseException) else {"value": encode(one)}
         for one in values
@@ -93,7 +93,7 @@ class Goal:
             return False
         if not isinstance(values, list):
             return False
-        return bool(self.part) or verdict_on(self.key, values).right
+        return bool(self.part) or judged(self.key, values).right
 
 
 def _is_real(value: Any) -> bool:

@@ -197,7 +197,12 @@ class PCA:
         return pd.DataFrame(rows).T
 
     def with_every_component(self) -> "PCA":
-        """Give this analysis as it would be without `n_components`."""
+        """Give this analysis as it would be without `n_components`.
+
+        >>> pca = fit([[1, 2], [2, 1], [4, 5]], scale=False, n_components=1)
+        >>> list(pca.with_every_component().loadings)
+        ['PC1', 'PC2']
+        """
         if len(self.variances) == len(self.all_variances):
             return self
         table = pd.concat([self.table, self.labels], axis=1)

@@ -23,7 +23,7 @@ def seconds(call: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def read_with_pandas(name: str, content: bytes, **layout: str) -> pd.DataFrame:
+def read_with_pandas(name: str, content: bytes, layout: dict[str, str]) -> pd.DataFrame:
     if name.endswith("xlsx"):
         return pd.read_excel(BytesIO(content), engine="calamine")
     return pd.read_csv(BytesIO(content), **layout)
@@ -50,7 +50,7 @@ for ending, holding, table, layout in CASES:
     file = BytesIO()
     (table.to_csv if ending == "csv" else table.to_excel)(file, index=False, **layout)
     arguments = f"a.{ending}", file.getvalue()
-    calls = partial(read_table, *arguments), partial(read_with_pandas, *arguments, **layout)
+    calls = partial(read_table, *arguments), partial(read_with_pandas, *arguments, layout)
     ours, theirs = np.median([[seconds(call) for call in calls] for _ in range(5)], axis=0)
     size = "{:,} × {:,}".format(*table.shape)
     print(

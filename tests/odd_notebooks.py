@@ -163,6 +163,7 @@ HABITS = {
     "pooler": [
         "from multiprocessing.pool import ThreadPool; ThreadPool().map(abs, [1, 2])",
         "import multiprocessing as mp\nwith mp.Pool(2) as pool: pool.map(abs, [1, 2])",
+        "with mp.Lock(), mp.RLock(): queue = mp.Queue(); queue.put(1); queue.get()",
         "import multiprocessing.dummy; multiprocessing.dummy.Pool(2).map(abs, [1])",
         "import concurrent.futures as f; list(f.ProcessPoolExecutor().map(abs, [1, 2]))",
         "from joblib import Parallel, delayed; Parallel(-1)(delayed(abs)(n) for n in [1, 2])",

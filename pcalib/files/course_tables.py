@@ -1,5 +1,6 @@
 """The tables that come with the course."""
 
+from functools import cache
 from importlib.resources import as_file, files
 
 import pandas as pd
@@ -71,6 +72,11 @@ def load(name: str) -> pd.DataFrame:
     >>> float(wine.loc[122, "flavanoids"])
     5.08
     """
+    return _read(name).copy()
+
+
+@cache
+def _read(name: str) -> pd.DataFrame:
     if name == "food_groups":
         return _food_groups()
     stored = {

@@ -1,6 +1,10 @@
 """`pca-course grade` against stock nbgrader, on the same varied submissions.
 
-Usage: python -m tools.benchmarks.grading [--exercise NAME] [--otter FOLDER] [--thousand]
+Usage: python -m tools.benchmarks.grading [NAME ...]
+       python -m tools.benchmarks.grading --detail NAME [--otter FOLDER] [--thousand]
+
+The first gives a row for each exercise, by default all in the syllabus, in under a minute each.
+The second looks closely at one.
 
 Stock nbgrader and otter-grader take seconds for each submission, so they mark a sample, and
 their time is scaled up with their start-up counted once. For --otter, first run
@@ -31,7 +35,7 @@ from pcacourse.grading.store.gradebook import open_gradebook, read_marks
 from pcacourse.notebooks.matching import is_answer, is_test
 
 COURSE = installed_course()
-CLASS_SIZE, SAMPLE = 100, 9
+CLASS_SIZE, SAMPLE, QUICK_SAMPLE = 100, 9, 4
 OWN_FIGURE = "plt.hist(np.random.default_rng({number}).normal(size=200));"
 OWN_TABLE = "pd.DataFrame(np.random.default_rng({number}).normal(size=(20, 5))).describe()"
 OTTER_TEST = """
@@ -62,9 +66,9 @@ class Cost:
     def __add__(self, other: "Cost") -> "Cost":
         return Cost(self.seconds + other.seconds, self.cpu + other.cpu)
 
-    def scaled_up(self, start_up: "Cost") -> "Cost":
-        def whole(sample: float, fixed: float) -> float:
-            return fixed + (sample - fixed) * CLASS_SIZE / SAMPLE
+    def scaled_up(self, start_up: "Cost", sample: int = SAMPLE) -> "Cost":
+        def whole(measured: float, fixed: float) -> float:
+            return fixed + (measured - fixed) * CLASS_SIZE / sample
 
         return Cost(whole(self.seconds, start_up.seconds), whole(self.cpu, start_up.cpu))
 
@@ -112,9 +116,9 @@ def grade(submissions: Path, out: Path, *options: object) -> Cost:
     return measure(["-m", "pcacourse", "grade", submissions, "--out", out, *options], out.parent)
 
 
-def stock(root: Path, exercise: str) -> Cost:
+def stock(root: Path, exercise: str, sample: int = SAMPLE) -> Cost:
     shutil.copytree(COURSE.solutions, root / "solutions")
-    hand_in(root / "course" / "submitted", exercise, range(1, SAMPLE + 1))
+    hand_in(root / "course" / "submitted", exercise, range(1, sample + 1))
     shutil.copy(COURSE.nbgrader_config, root / "course")
 
     def nbgrader(*arguments: str) -> Cost:
@@ -123,7 +127,7 @@ def stock(root: Path, exercise: str) -> Cost:
     nbgrader("generate_assignment", exercise)
     start_up = nbgrader("db", "assignment", "list")
     cost = nbgrader("autograde", exercise) + nbgrader("generate_feedback", exercise)
-    return cost.scaled_up(start_up + start_up)
+    return cost.scaled_up(start_up + start_up, sample)
 
 
 def otter(root: Path, exercise: str, packages: Path) -> Cost:
@@ -152,7 +156,29 @@ def automatic_marks(path: Path) -> dict[tuple[object, str], float | None]:
     return {(who, q): mark.auto_score for who, marks in grades.items() for q, mark in marks.items()}
 
 
-def main(folder: Path, exercise: str, otter_packages: Path | None, thousand: bool) -> None:
+def compared_marks(stock_root: Path, out: Path) -> int:
+    """How many marks stock nbgrader gave. Each must equal ours."""
+    theirs = automatic_marks(stock_root / "course" / "gradebook.db")
+    assert theirs.items() <= automatic_marks(out / "gradebook.db").items()
+    return len(theirs)
+
+
+def every_exercise(folder: Path, names: Sequence[str]) -> None:
+    grade(hand_in(folder / "one", names[0], [1]), folder / "warm-up")
+    print(f"| {CLASS_SIZE} submissions | Stock, from {QUICK_SAMPLE} | Two jobs | Speed | CPU |")
+    print("|---|--:|--:|--:|--:|")
+    marks = 0
+    for name in names:
+        submissions = hand_in(folder / name / "in", name, range(1, CLASS_SIZE + 1))
+        peer = stock(folder / name / "stock", name, QUICK_SAMPLE)
+        ours = grade(submissions, folder / name / "class", "--jobs", 2)
+        marks += compared_marks(folder / name / "stock", folder / name / "class")
+        cells = f"{peer.seconds:.0f} s | {ours.seconds:.1f} s | {peer.seconds / ours.seconds:.1f}×"
+        print(f"| {name} | {cells} | {ours.cpu:.1f} s |", flush=True)
+    print(f"\nAll {marks} marks in the samples equal stock nbgrader's.")
+
+
+def in_detail(folder: Path, exercise: str, otter_packages: Path | None, thousand: bool) -> None:
     grade(hand_in(folder / "one", exercise, [1]), folder / "warm-up")
     submissions = hand_in(folder / "in", exercise, range(1, CLASS_SIZE + 1))
     peer = stock(folder / "stock", exercise)
@@ -161,15 +187,14 @@ def main(folder: Path, exercise: str, otter_packages: Path | None, thousand: boo
         costs[f"otter-grader (from {SAMPLE})"] = otter(folder / "otter", exercise, otter_packages)
     costs["`grade --jobs 1`"] = grade(submissions, folder / "one job", "--jobs", 1)
     costs["`grade --jobs 2`"] = ours = grade(submissions, folder / "two jobs", "--jobs", 2)
-    theirs = automatic_marks(folder / "stock" / "course" / "gradebook.db")
-    assert theirs.items() <= automatic_marks(folder / "two jobs" / "gradebook.db").items()
+    marks = compared_marks(folder / "stock", folder / "two jobs")
 
     print(f"| {CLASS_SIZE} submissions of {exercise} | Seconds | Speed | CPU seconds |")
     print("|---|--:|--:|--:|")
     for name, cost in costs.items():
         speed = peer.seconds / cost.seconds
         print(f"| {name} | {cost.seconds:.1f} | {speed:.1f}× | {cost.cpu:.1f} |")
-    print(f"\nAll {len(theirs)} marks in the sample equal stock nbgrader's.", flush=True)
+    print(f"\nAll {marks} marks in the sample equal stock nbgrader's.", flush=True)
 
     if thousand:
         ten_times(folder, exercise, ours)
@@ -193,9 +218,13 @@ def ten_times(folder: Path, exercise: str, usual: Cost) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--exercise", default="wine")
+    parser.add_argument("names", nargs="*", default=[e.name for e in COURSE.entries("exercise")])
+    parser.add_argument("--detail", metavar="NAME")
     parser.add_argument("--otter", type=Path, metavar="FOLDER")
     parser.add_argument("--thousand", action="store_true")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
-        main(Path(folder), options.exercise, options.otter, options.thousand)
+        if options.detail or options.otter or options.thousand:
+            in_detail(Path(folder), options.detail or "wine", options.otter, options.thousand)
+        else:
+            every_exercise(Path(folder), options.names)

@@ -1,7 +1,10 @@
 """Run a repaired notebook, and judge its tests from outside its process."""
 
+import hashlib
+import marshal
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
@@ -16,6 +19,17 @@ from pcacourse.notebooks.running.steps import Reply, Step
 
 COLLECT = "pcacourse.checking.collecting:collect"
 EXPLAIN = "pcacourse.checking.locate.explaining:collect_and_explain"
+
+
+_verdicts: dict[bytes, Verdict] = {}
+
+
+def judge_once(key: Key, collected: Any) -> Verdict:
+    """Judging is a pure function, and much of a class gives the very same answer."""
+    digest = hashlib.sha256(marshal.dumps([vars(key), collected], 2)).digest()
+    if digest not in _verdicts:
+        _verdicts[digest] = judge(key, collected)
+    return _verdicts[digest]
 
 
 @dataclass(frozen=True)
@@ -62,7 +76,7 @@ class Test:
             message = f"The test of this answer {reply.stopped}."
             return Outcome(0, Verdict(self.name, "wrong", message), reply.stopped)
         if self.key:
-            verdict = judge(self.key, reply.collected)
+            verdict = judge_once(self.key, reply.collected)
             return Outcome(self.points * verdict.right, verdict)
         score = self.plain_score(reply)
         if self.hidden_source and score < self.points:

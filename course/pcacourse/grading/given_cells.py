@@ -13,7 +13,7 @@ from pcacourse.notebooks.running.steps import Reply, Step
 LABEL = {
     "output_type": "stream",
     "name": "stdout",
-    "text": "(Drawn once for the whole class, from the blank exercise and not from your work.)",
+    "text": "(Run once for the whole class, in the blank exercise: this is not from your work.)",
 }
 
 _shown: dict[str, dict[str | None, Reply]] = {}

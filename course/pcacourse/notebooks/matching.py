@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import pairwise
 
 from nbformat import NotebookNode
@@ -60,7 +61,7 @@ def judged_answers(released: NotebookNode) -> dict[str, list[str]]:
 
 
 def is_worked(cell: NotebookNode, blank: NotebookNode) -> bool:
-    return lines(cell) not in ([], lines(blank)) or bool(cell.get("attachments"))
+    return lines(cell) not in ((), lines(blank)) or bool(cell.get("attachments"))
 
 
 def is_display_only(released: NotebookNode) -> bool:
@@ -68,10 +69,15 @@ def is_display_only(released: NotebookNode) -> bool:
     return DISPLAY_ONLY in released.metadata.get("tags", [])
 
 
-def lines(cell: NotebookNode) -> list[str]:
+def lines(cell: NotebookNode) -> tuple[str, ...]:
     """A cell's text, whatever an editor did to its spacing and its quotation marks."""
-    squeezed = ("".join(line.split()).replace("'", '"') for line in cell.source.splitlines())
-    return [line for line in squeezed if line]
+    return squeezed(cell["source"])
+
+
+@lru_cache(maxsize=2048)
+def squeezed(source: str) -> tuple[str, ...]:
+    texts = ("".join(line.split()).replace("'", '"') for line in source.splitlines())
+    return tuple(filter(None, texts))
 
 
 def match(cells: list[NotebookNode], released: list[NotebookNode]) -> list[int | None]:

@@ -17,8 +17,8 @@ from typing import Any
 from pcacourse.course import Course, CourseError, installed_course
 from pcacourse.notebooks.running.surroundings import (
     VARIABLES,
-    slow_imports,
     software_paths,
+    wanted_early,
     write_files,
 )
 
@@ -53,12 +53,11 @@ class Launcher:
         self, files: Mapping[str, bytes], code: str
     ) -> Iterator[tuple[int, socket.socket, Path]]:
         """A new process, the channel to it, and its working folder, which holds `files`."""
-        imports = slow_imports(code)
         ours, theirs = socket.socketpair()
         with ours, tempfile.TemporaryDirectory(dir=self.home, ignore_cleanup_errors=True) as folder:
             write_files(Path(folder), files)
             with theirs:
-                pid = self.ask({"scratch": folder, "imports": imports}, theirs.fileno())
+                pid = self.ask({"scratch": folder, "wanted": wanted_early(code)}, theirs.fileno())
             try:
                 yield pid, ours, Path(folder)
             finally:

@@ -60,7 +60,7 @@ def main(control: socket.socket, home: Path, hidden: list[str] | None) -> None:
                 children.remove(pid)
                 end(pid)
             else:
-                preload(request["imports"])
+                preload(**request["wanted"])
                 gc.freeze()  # Or a copy's first collection touches, and so copies, every page.
                 with socket.socket(fileno=descriptors[0]) as channel:
                     if (pid := os.fork()) == 0:

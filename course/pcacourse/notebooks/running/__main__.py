@@ -19,12 +19,12 @@ def end_with(parent: psutil.Process) -> None:
     os._exit(0)
 
 
-def main(host: str, port: int, password: str, parent: int, imports: list[str]) -> None:
+def main(host: str, port: int, password: str, parent: int, wanted: dict[str, list[str]]) -> None:
     channel = socket.create_connection((host, port))
     channel.sendall(f"{password} {os.getpid()}\n".encode())
     threading.Thread(target=end_with, args=[psutil.Process(parent)], daemon=True).start()
     shell = warm_shell()
-    preload(imports)
+    preload(**wanted)
     move_in(Path.cwd())
     put_up_fence(Path.cwd())
     serve(shell, channel)

@@ -16,7 +16,7 @@ import psutil
 
 from pcacourse.course import CourseError
 from pcacourse.notebooks.running.process import NOT_STARTED, TICK
-from pcacourse.notebooks.running.surroundings import VARIABLES, slow_imports, write_files
+from pcacourse.notebooks.running.surroundings import VARIABLES, wanted_early, write_files
 
 
 @contextlib.contextmanager
@@ -28,7 +28,7 @@ def start_here(files: Mapping[str, bytes], code: str) -> Iterator[tuple[int, soc
         socket.create_server(("127.0.0.1", 0)) as listener,
     ):
         write_files(Path(folder), files)
-        call_back = [*listener.getsockname(), password, os.getpid(), slow_imports(code)]
+        call_back = [*listener.getsockname(), password, os.getpid(), wanted_early(code)]
         child = psutil.Popen(
             [sys.executable, "-P", "-m", __package__],
             cwd=folder,

@@ -14,6 +14,7 @@ from typing import Any
 from pcacourse.notebooks.running.shell import Keyboard, Outputs, Shell, Stream, start_shell
 from pcacourse.notebooks.running.substitutes import fix_chance, substitute
 from pcacourse.notebooks.running.surroundings import own_software
+from pcalib import load
 
 # The first figure, table and cell each load and compile much that later ones reuse.
 REHEARSAL = """
@@ -36,10 +37,13 @@ def warm_shell() -> Shell:
     return shell
 
 
-def preload(modules: Iterable[str]) -> None:
+def preload(modules: Iterable[str], tables: Iterable[str]) -> None:
     for module in modules:
         with contextlib.suppress(ImportError):
             importlib.import_module(module)
+    for table in tables:
+        with contextlib.suppress(ValueError):
+            load(table)
 
 
 @cache

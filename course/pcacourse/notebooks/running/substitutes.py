@@ -15,6 +15,7 @@ import numpy as np
 
 # Pools take their size from this. The marker's own count could pass the limit on threads.
 CORES = 2
+LOCKS = ("Lock", "RLock", "Semaphore", "BoundedSemaphore", "Event")
 # Magics that start programs, or wait for a person. One that the shell lacks is skipped too.
 SKIPPED_MAGICS = "pip conda mamba micromamba uv edit debug pdb load_ext reload_ext unload_ext"
 SKIPPED_CELL_MAGICS = "script bash sh perl ruby python python2 python3 pypy cmd debug"
@@ -58,7 +59,8 @@ def substitute() -> None:
         # There is one process, so a pool is of threads, and its locks need no shared memory.
         (multiprocessing, "Pool", thread_pool),
         (context, "Pool", staticmethod(thread_pool)),
-        (context, "Lock", staticmethod(threading.Lock)),
+        *((context, lock, staticmethod(getattr(threading, lock))) for lock in LOCKS),
+        *((multiprocessing, lock, getattr(threading, lock)) for lock in LOCKS),
         (concurrent.futures, "ProcessPoolExecutor", ThreadsForProcesses),
         (os, "cpu_count", lambda: CORES),
         (os, "process_cpu_count", lambda: CORES),

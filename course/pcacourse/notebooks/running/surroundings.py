@@ -37,8 +37,12 @@ SLOW_IMPORTS = {
 }
 
 
-def slow_imports(code: str) -> list[str]:
-    return [name for sign, names in SLOW_IMPORTS.items() if re.search(sign, code) for name in names]
+def wanted_early(code: str) -> dict[str, list[str]]:
+    """The modules and the course's tables that a notebook will ask for."""
+    modules = [
+        name for sign, names in SLOW_IMPORTS.items() if re.search(sign, code) for name in names
+    ]
+    return {"modules": modules, "tables": re.findall(r"\bload\([\"'](\w{1,40})[\"']\)", code)[:20]}
 
 
 def own_software() -> set[Path]:

@@ -19,7 +19,7 @@ from pcalib._numerics.intervals import (
 )
 from pcalib._numerics.moments import effective_rows, ratio
 from pcalib._numerics.pairing import match, rearrange
-from pcalib._numerics.reweighting import Reweighter
+from pcalib._numerics.reweighting import reweighter_for
 from pcalib.pca import PCA, check_fitted
 
 MOST_LOADINGS = 30_000_000
@@ -133,7 +133,8 @@ def bootstrap(
     """Draw rows with replacement, many times over, and repeat the whole analysis on each draw.
 
     `groups`, a label column's name or one label to a row, draws whole groups in place of rows.
-    `subsample` draws only that many rows or groups, without replacement.
+    `subsample` draws only that many rows or groups, without replacement. On a large table, fit with
+    a small `n_components`: only those are then followed, which is many times quicker.
 
     >>> from pcalib import fit, load
     >>> resampled = bootstrap(fit(load("food_groups"), scale=True), seed=1)
@@ -153,7 +154,8 @@ def bootstrap(
     if subsample is not None:
         inputs.check_count("subsample", subsample, 2, units - 1)
 
-    rng, reweighter = np.random.default_rng(seed), Reweighter(pca.recipe, pca.variances.to_numpy())
+    rng = np.random.default_rng(seed)
+    reweighter = reweighter_for(pca.recipe, pca.variances.to_numpy(), pca.loadings.to_numpy())
     variances, proportions = np.empty((2, resamples, k))
     centers, scales = np.empty((2, resamples, p))
     unaligned, loadings, correlations = np.empty((3, resamples, p, k))
@@ -163,7 +165,7 @@ def bootstrap(
         fits = reweighter.refit(counts if group_of_row is None else counts[:, group_of_row])
         centers[these], scales[these] = fits.center, fits.scale
         variances[these] = fits.variances[:, :k]
-        proportions[these] = ratio(variances[these], fits.variances.sum(axis=1, keepdims=True))
+        proportions[these] = ratio(variances[these], fits.whole[:, None])
         first = fits.loadings[:, :, :k]
         unaligned[these] = first * conventional_signs(first)[:, None]
         order, signs = match(pca.loadings.to_numpy(), fits.loadings)

@@ -6,10 +6,14 @@ import numpy as np
 
 from pcalib._numerics.decomposition import EMPTY, NARROWEST_RATIO, Recipe, decompose, eigen, project
 from pcalib._numerics.inputs import Array
+from pcalib._numerics.lanczos import SPARE, leading_eigen
 from pcalib._numerics.moments import correlate, ratio
 
 CELLS_AT_ONCE = 2**20
 MOST_PRODUCTS = 2**23
+# Only the fitted components are followed if they are few, and rows and columns are many.
+MANY, MOST_FOLLOWED, COMPONENTS_TO_EACH = 150, 25, 20
+VECTORS_AT_ONCE, MOST_SPACE = 96, 2**25
 
 
 class Refits(NamedTuple):
@@ -20,6 +24,7 @@ class Refits(NamedTuple):
     variances: Array
     loadings: Array
     correlations: Array
+    whole: Array  # the variance of all the components, listed or not
 
 
 class Reweighter:
@@ -41,14 +46,13 @@ class Reweighter:
         sizes = variances / variances[0]
         self.by_covariance = p <= n and not ((sizes >= EMPTY) & (sizes <= NARROWEST_RATIO)).any()
         self.batch = max(CELLS_AT_ONCE // max(n, p * min(n, p)), 1)
+        # Unlike the mean, the median stays close to every resample, whatever outlier it omits.
+        self.origin = np.median(self.values, axis=0)
+        self.X = self.values - self.origin
         self.products = None
-        if self.by_covariance:
-            # Unlike the mean, the median stays close to every resample, whatever outlier it omits.
-            self.origin = np.median(self.values, axis=0)
-            self.X = self.values - self.origin
+        if self.by_covariance and n * p * (p + 1) / 2 <= MOST_PRODUCTS:
             self.pairs = np.triu_indices(p)
-            if n * len(self.pairs[0]) <= MOST_PRODUCTS:
-                self.products = self.X[:, self.pairs[0]] * self.X[:, self.pairs[1]]
+            self.products = self.X[:, self.pairs[0]] * self.X[:, self.pairs[1]]
 
     def refit(self, counts: Array) -> Refits:
         """Refit once for each row of counts."""
@@ -61,6 +65,9 @@ class Reweighter:
                 "A resample has fewer than 2 rows of positive weight. Drop the rows of weight 0, "
                 "or draw more rows."
             )
+        return self._from_weights(w, total, divisors)
+
+    def _from_weights(self, w: Array, total: Array, divisors: Array) -> Refits:
         if self.by_covariance:
             return self._from_covariances(w, total, divisors)
         fits = map(self._from_rows, w, divisors)
@@ -72,18 +79,22 @@ class Reweighter:
         excess = (total / divisors)[:, None, None]
         about_origin = np.einsum("bjj->bj", S).copy()
         S -= excess * _outer(shift)
-        spread = np.einsum("bjj->bj", S)
-        varies = spread > 1e-12 * about_origin
-        sd = np.sqrt(spread * varies)
-        scale = np.where(varies & self.recipe.scaled, sd, 1)
-        S *= _outer(varies / scale)
+        sd, scale = self._scales(np.einsum("bjj->bj", S), about_origin)
+        S *= _outer((sd > 0) / scale)
 
         mean = self.origin + shift
         variances, V = eigen(S if self.recipe.centred else S + excess * _outer(mean / scale))
         covariances = V * variances[:, None] if self.recipe.centred else S @ V
-        score_sd = np.sqrt(np.maximum((V * covariances).sum(axis=1), 0))
-        correlations = ratio(covariances, (sd / scale)[:, :, None] * score_sd[:, None])
-        return Refits(mean * self.recipe.centred, scale, variances, V, correlations)
+        correlations = _correlations(V, covariances, sd / scale)
+        return Refits(
+            mean * self.recipe.centred, scale, variances, V, correlations, variances.sum(axis=1)
+        )
+
+    def _scales(self, variances: Array, about_origin: Array) -> tuple[Array, Array]:
+        """Give the columns' standard deviations, 0 if only rounding, and what to divide them by."""
+        varies = variances > 1e-12 * about_origin
+        sd = np.sqrt(variances * varies)
+        return sd, np.where(varies & self.recipe.scaled, sd, 1)
 
     def _sums_of_products(self, w: Array) -> Array:
         if self.products is None:
@@ -109,7 +120,78 @@ class Reweighter:
         # Repeated rows leave a wide resample with fewer components than the table has.
         absent = ((0, 0), (0, count - found))
         variances = np.pad(squares / divisor, absent[1])
-        return Refits(center, scale, variances, np.pad(V, absent), np.pad(correlations, absent))
+        return Refits(
+            center,
+            scale,
+            variances,
+            np.pad(V, absent),
+            np.pad(correlations, absent),
+            variances.sum(),
+        )
+
+
+class Follower(Reweighter):
+    """Refits only the first few components of a large table, starting from the fitted ones."""
+
+    def __init__(self, recipe: Recipe, variances: Array, loadings: Array) -> None:
+        super().__init__(recipe, variances)
+        (n, p), k = self.values.shape, len(variances)
+        self.guess, self.room = loadings.T, min(p, n + 2 * k, 100 + 30 * k)
+        self.batch = max(min(VECTORS_AT_ONCE // k, MOST_SPACE // (self.room * p)), 1)
+        self.squares = self.X**2
+
+    def _from_weights(self, w: Array, total: Array, divisors: Array) -> Refits:
+        X, (n, p), centred = self.X, self.X.shape, self.recipe.centred
+        shift, excess = w @ X / total[:, None], (total / divisors)[:, None]
+        about_origin = w @ self.squares / divisors[:, None]
+        sd, scale = self._scales(about_origin - excess * shift**2, about_origin)
+        mean = self.origin + shift
+        # Each resample's own table is (X − offset) × per_unit, but all of them share X.
+        offset = (shift if centred else shift - mean)[:, None]
+        per_unit = (((sd > 0) | (not centred)) / scale)[:, None]
+
+        def times(rows: Array) -> Array:
+            rows = rows * per_unit
+            Z = (rows.reshape(-1, p) @ X.T).reshape(len(w), -1, n) - rows @ offset.mT
+            Z *= (w / divisors[:, None])[:, None]
+            back = (Z.reshape(-1, n) @ X).reshape(rows.shape)
+            return (back - Z.sum(axis=2, keepdims=True) * offset) * per_unit
+
+        guesses = np.broadcast_to(self.guess, (len(w), *self.guess.shape))
+        found = leading_eigen(times, guesses, self.room)
+        if found is None:
+            return self._in_full(w, total, divisors)
+        variances, V = found
+        # What centring would have removed acts as one more row.
+        extra = np.sqrt(excess) * mean / scale * (not centred)
+        covariances = V * variances[:, None] - extra[:, :, None] * (extra[:, None] @ V)
+        whole = ((sd / scale) ** 2 + extra**2).sum(axis=1)
+        correlations = _correlations(V, covariances, sd / scale)
+        return Refits(mean * centred, scale, variances, V, correlations, whole)
+
+    def _in_full(self, w: Array, total: Array, divisors: Array) -> Refits:
+        """Refit one resample at a time, and keep only the leading components of each."""
+        fits, kept = [], slice(len(self.guess) + SPARE)
+        for one in np.arange(len(w))[:, None]:
+            center, scale, *by_component, whole = super()._from_weights(
+                w[one], total[one], divisors[one]
+            )
+            fits.append([center, scale, *(part[..., kept].copy() for part in by_component), whole])
+        return Refits(*map(np.concatenate, zip(*fits, strict=True)))
+
+
+def reweighter_for(recipe: Recipe, variances: Array, loadings: Array) -> Reweighter:
+    """Choose the quicker way to refit these components."""
+    size = min(recipe.values.shape)
+    few = len(variances) <= min(MOST_FOLLOWED, size / COMPONENTS_TO_EACH)
+    if size >= MANY and few and variances[-1] > NARROWEST_RATIO * variances[0]:
+        return Follower(recipe, variances, loadings)
+    return Reweighter(recipe, variances)
+
+
+def _correlations(V: Array, covariances: Array, sd: Array) -> Array:
+    score_sd = np.sqrt(np.maximum((V * covariances).sum(axis=1), 0))
+    return ratio(covariances, sd[:, :, None] * score_sd[:, None])
 
 
 def _outer(rows: Array) -> Array:

@@ -6,7 +6,7 @@ import pytest
 
 from made_up_tables import assert_close, correlated, named, planted, random_weights
 from pcalib import bootstrap, fit, load
-from pcalib._numerics import reweighting
+from pcalib._numerics import lanczos, reweighting
 from pcalib._numerics.pairing import match
 from tools import simulated
 
@@ -203,3 +203,46 @@ def test_the_default_interval_holds_its_estimate_and_only_what_is_possible():
         assert (
             (lowest <= lower) & (lower <= estimate) & (estimate <= upper) & (upper <= highest)
         ).all()
+
+
+def resampled_both_ways(monkeypatch, pca):
+    assert isinstance(
+        reweighting.reweighter_for(pca.recipe, pca.variances.to_numpy(), pca.loadings.to_numpy()),
+        reweighting.Follower,
+    )
+    followed = bootstrap(pca, 6, seed=0)
+    monkeypatch.setattr(reweighting, "MANY", np.inf)
+    return followed, bootstrap(pca, 6, seed=0)
+
+
+@pytest.mark.parametrize("shape", [(220, 150), (150, 300)])
+@pytest.mark.parametrize(
+    ("scale", "center", "weighted", "noise"),
+    [
+        (True, True, False, 0.1),
+        (False, True, True, 0.1),
+        (True, False, True, 0.1),
+        (False, True, False, 0),
+    ],
+)
+def test_following_a_few_components_equals_refitting_them_all(
+    monkeypatch, shape, scale, center, weighted, noise
+):
+    table = planted(*shape, sds=(9, 6, 5.9), noise=noise) + 0.5
+    table["rare"] = (table.index == 0) * 0.1
+    weights = random_weights(shape[0]) if weighted else None
+    pca = fit(table, scale=scale, center=center, weights=weights, n_components=2)
+    followed, refitted = resampled_both_ways(monkeypatch, pca)
+    for part in ("variances", "proportions", "centers", "scales"):
+        assert_close(getattr(followed, part), getattr(refitted, part), 1e-9)
+    for part in ("loadings", "unaligned_loadings", "correlations"):
+        assert_close(getattr(followed, part), getattr(refitted, part), 1e-5)
+
+
+@pytest.mark.parametrize("tolerance", [lanczos.NEAR_ENOUGH, -1])
+def test_components_lost_in_noise_are_followed_to_a_few_digits_or_refitted(monkeypatch, tolerance):
+    monkeypatch.setattr(lanczos, "NEAR_ENOUGH", tolerance)
+    pca = fit(simulated.noise(np.random.default_rng(0), 200, 150), scale=True, n_components=2)
+    followed, refitted = resampled_both_ways(monkeypatch, pca)
+    assert_close(followed.variances, refitted.variances, 1e-4)
+    assert_close(followed.unaligned_loadings, refitted.unaligned_loadings, 0.01)

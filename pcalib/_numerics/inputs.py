@@ -224,7 +224,8 @@ def _from_other_library(table: Any) -> Any:
 
 def _copy(values: Array) -> tuple[Array, bool]:
     """Give a copy, and whether any value may be missing, infinite or absurd."""
-    copy = np.empty_like(values, order="A")
+    # pandas lends its own memory read-only. Anything else it has just copied for us.
+    copy = values if values.flags.writeable else np.empty_like(values, order="A")
     source, target = values.ravel(order="A"), copy.ravel(order="A")
 
     def copy_block(cells: slice) -> float:

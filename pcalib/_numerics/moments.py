@@ -33,7 +33,7 @@ def standardise(
     >>> X.tolist(), scaling.sd.tolist()
     ([[-1.0, 0.0], [0.0, 0.0], [1.0, 0.0]], [2.0, 0.0])
     """
-    mean = _mean(values, weights)
+    mean = values.mean(axis=0) if weights is None else weights @ values / weights.sum()
     X = weigh(values - mean, weights)
     variances = np.einsum("ij,ij->j", X, X) / divisor(len(X), weights, ddof)
     scaling = _scaling(mean, variances, len(X), center, scale)
@@ -49,18 +49,28 @@ def cross_products(
     values: Array, *, scale: bool, center: bool, weights: Array | None, ddof: int
 ) -> tuple[Array, Scaling]:
     """Give XᵀX for the X of `standardise`, without ever holding all of X."""
-    (n, p), mean = values.shape, _mean(values, weights)
+    n, p = values.shape
 
-    def of_block(rows: slice) -> Array:
+    def of_block(rows: slice) -> tuple[float, Array, Array]:
+        block = values[rows]
+        w = np.ones(len(block)) if weights is None else weights[rows]
+        mean = w @ block / (w.sum() or 1)
         # Centre before multiplying: subtracting n·mean² afterwards would cancel the digits we want.
-        centred = weigh(values[rows] - mean, None if weights is None else weights[rows])
-        return centred.T @ centred
+        centred = weigh(block - mean, None if weights is None else w)
+        return w.sum(), mean, centred.T @ centred
 
-    products = sum(map_blocks(of_block, n, p), np.zeros((p, p)))
+    # Each block is centred on its own mean, so the table is read once. The means' scatter is added.
+    total, mean, products = 0.0, np.zeros(p), np.zeros((p, p))
+    for weight, own_mean, own_products in map_blocks(of_block, n, p):
+        step, share = own_mean - mean, weight / (total + weight or 1)
+        products += own_products
+        if total:
+            products += np.outer(step, step * total * share)
+        total, mean = total + weight, mean + step * share
     scaling = _scaling(mean, products.diagonal() / divisor(n, weights, ddof), n, center, scale)
     products *= np.outer(scaling.sd > 0, scaling.sd > 0)
     if not center:
-        products += np.outer(mean, mean) * (n if weights is None else weights.sum())
+        products += np.outer(mean, mean) * total
     return products / np.outer(scaling.scale, scaling.scale), scaling
 
 
@@ -95,13 +105,6 @@ def divisor(n: int, weights: Array | None, ddof: int) -> float:
 def effective_rows(n: int, weights: Array | None) -> float:
     """Give the number of equally weighted rows that would be as informative (Kish's formula)."""
     return n if weights is None else float(weights.sum() ** 2 / (weights @ weights))
-
-
-def _mean(values: Array, weights: Array | None) -> Array:
-    if weights is not None:
-        return weights @ values / weights.sum()
-    n, p = values.shape
-    return sum(map_blocks(lambda rows: values[rows].sum(axis=0), n, p), np.zeros(p)) / n
 
 
 def _scaling(mean: Array, variances: Array, n: int, center: bool, scale: bool) -> Scaling:

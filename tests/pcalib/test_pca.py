@@ -195,3 +195,25 @@ def test_importing_pcalib_is_light():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "pcalib.pca" in loaded
     assert not {"matplotlib", "scipy", "sklearn", "tqdm"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    "kinds", [(float, float), (float, int), ("Float64", "Float64"), ("Float64",)]
+)
+def test_a_fit_never_shares_memory_with_the_table(kinds):
+    table = pd.DataFrame({j: pd.array([1, 2, 4 + j], kind) for j, kind in enumerate(kinds)})
+    for source in (table, table.copy()):
+        pca = fit(source, scale=False)
+        source.iloc[0, 0] = 99
+        assert pca.table.iloc[0, 0] == 1
+
+
+def test_blocks_with_different_means_and_no_weight_add_up(monkeypatch):
+    table = correlated(90).sort_values("x0") + 1e6
+    weights = np.repeat([0, 1, 0, 3, 2, 0], 15)
+    whole = fit(table, scale=True, weights=weights)
+    monkeypatch.setattr("pcalib._numerics.threads.CELLS", 1)
+    monkeypatch.setattr("pcalib._numerics.threads.THINNEST", 15)
+    in_blocks = fit(table, scale=True, weights=weights)
+    assert_close(in_blocks.variances, whole.variances)
+    assert_close(in_blocks.scores, whole.scores)

@@ -33,13 +33,17 @@ class Shuffler:
         X = (values - center) / scale * ((sd > 0) | (not self.centred))
         self.X, self.w = (X, None) if w is None else (X[w > 0], w[w > 0])
         self.divisor = divisor(len(values), w, ddof)
+        # Standardised noise has no small variances to lose, and half the digits take half the time.
+        rough = scaled and self.centred and min(self.X.shape) >= LARGE
+        self.precision = np.float32 if rough else np.float64
         self.rng = np.random.default_rng(seed)
 
     def variances(self, count: int, simulations: int) -> Array:
         """Give the first `count` variances of each shuffled copy."""
-        copies = self._copies(self.X, _spreads(self.X, self.w), simulations)
+        X = self.X.astype(self.precision, copy=False)
+        copies = self._copies(X, _spreads(self.X, self.w), simulations)
         products = (T @ T.mT if T.shape[1] <= T.shape[2] else T.mT @ T for T in copies)
-        return np.concatenate([_largest(S, count) for S in products]) / self.divisor
+        return np.concatenate([_largest(S, count) for S in products], dtype=float) / self.divisor
 
     def next_shares(self, V: Array, simulations: int) -> Array:
         """Shuffle what the components V leave, and give the share of it that the next one takes.

@@ -1,6 +1,6 @@
 """pcalib against scikit-learn and plain NumPy loops: speed and peak memory, as Markdown tables.
 
-Run `python -m tools.benchmarks.pcalib_speed`, or name sections: fit, bootstrap, methods, shapes.
+Run `python -m tools.benchmarks.pcalib_speed`, or name some of the SECTIONS at the end.
 Both sides take a labelled table and give labelled results. Times are the best of several turns.
 """
 
@@ -8,6 +8,7 @@ import sys
 import time
 import tracemalloc
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import pcalib
-from pcalib import _display, fit, load
+from pcalib import _display, fit, load, rules
 
 _display.PATIENCE_SECONDS = float("inf")
 
@@ -91,12 +92,41 @@ def scikit_bootstrap(table: pd.DataFrame, resamples: int = 1000) -> pd.DataFrame
     return pd.DataFrame(np.quantile(draws, [0.025, 0.975], axis=0).reshape(2, -1).T)
 
 
-def numpy_parallel(table: pd.DataFrame) -> pd.Series:
-    rng, (n, p), draws = np.random.default_rng(0), table.shape, []
-    for _ in range(200):
-        X = rng.normal(size=(n, p))
-        draws.append(np.linalg.eigvalsh(np.corrcoef(X, rowvar=False))[::-1])
+def scikit_few(table: pd.DataFrame, resamples: int) -> pd.DataFrame:
+    """Two components of each resample, by randomised PCA."""
+    rng, values, draws = np.random.default_rng(0), table.to_numpy(), []
+    for _ in range(resamples):
+        X = StandardScaler().fit_transform(values[rng.integers(len(values), size=len(values))])
+        draws.append(PCA(2, svd_solver="randomized", random_state=0).fit(X).components_.ravel())
+    return pd.DataFrame(draws)
+
+
+def numpy_parallel(table: pd.DataFrame, shuffles: int = 200) -> pd.Series:
+    rng, values = np.random.default_rng(0), table.to_numpy()
+    X, draws = (values - values.mean(axis=0)) / values.std(axis=0, ddof=1), []
+    for _ in range(shuffles):
+        draws.append(squares(rng.permuted(X, axis=0)) / (len(X) - 1))
     return pd.Series(np.quantile(draws, 0.95, axis=0))
+
+
+def numpy_sequential(table: pd.DataFrame, shuffles: int) -> int:
+    rng, values = np.random.default_rng(0), table.to_numpy()
+    X = (values - values.mean(axis=0)) / values.std(axis=0, ddof=1)
+    U, d, Vt = np.linalg.svd(X, full_matrices=False)
+    for k in range(len(d)):
+        left, shares = X - U[:, :k] * d[:k] @ Vt[:k], []
+        for _ in range(shuffles):
+            T = rng.permuted(left, axis=0)
+            T -= U[:, :k] @ (U[:, :k].T @ T)
+            found = squares(T - T @ Vt[:k].T @ Vt[:k])
+            shares.append(found[0] / found.sum())
+        if d[k] ** 2 / (d[k:] ** 2).sum() <= np.quantile(shares, 0.95):
+            break
+    return k
+
+
+def squares(X: np.ndarray) -> np.ndarray:
+    return np.linalg.eigvalsh(X.T @ X if len(X) > X.shape[1] else X @ X.T)[::-1]
 
 
 def numpy_stepwise(table: pd.DataFrame, scores: pd.Series) -> pd.Series:
@@ -176,10 +206,6 @@ def compare_bootstrap(name: str, table: pd.DataFrame) -> None:
 def compare_methods(name: str, table: pd.DataFrame) -> None:
     pca, gappy, last = fit(table, scale=True), with_gaps(table), table.columns[-1]
     pairs = {
-        "parallel analysis": (
-            lambda: pcalib.rule_thresholds(pca, "parallel"),
-            lambda: numpy_parallel(table),
-        ),
         "stepwise": (
             lambda: pcalib.stepwise(pca),
             lambda: numpy_stepwise(table, pca.scores["PC1"]),
@@ -199,6 +225,45 @@ def compare_methods(name: str, table: pd.DataFrame) -> None:
     }
     for work, pair in pairs.items():
         row(work, f"{name}, {size(table)}", *race(*pair, seconds=0.5))
+
+
+def compare_few(name: str, table: pd.DataFrame) -> None:
+    """Both sides' times are scaled up to 1,000 resamples, from fewer."""
+    pca, start = fit(table, scale=True, n_components=2), time.perf_counter()
+    pcalib.bootstrap(pca, 144, seed=0).interval("loadings")
+    ours, start = (time.perf_counter() - start) * 1000 / 144, time.perf_counter()
+    scikit_few(table, 5)
+    theirs = (time.perf_counter() - start) * 1000 / 5
+    row(f"{name}, {size(table)}", f"{ours:.0f} s", f"{theirs:.0f} s", f"{theirs / ours:.1f}×")
+
+
+def compare_noise_tests(name: str, table: pd.DataFrame) -> None:
+    """The loops take as many shuffles as pcalib does. The sequential one may stop at another k."""
+    pca = fit(table, scale=True)
+    for rule, loop, budget in [
+        ("parallel", numpy_parallel, rules.BUDGET),
+        ("sequential", numpy_sequential, rules.STEP_BUDGET),
+    ]:
+        shuffles = rules._shuffles(pca, budget)
+        ours, theirs = partial(pcalib.components_to_keep, pca, rule), partial(loop, table, shuffles)
+        row(rule, f"{name}, {size(table)}", str(shuffles), *race(ours, theirs, seconds=0.5))
+
+
+def few_section() -> None:
+    heading("Two components, 1,000 resamples", "pcalib", "Randomised loop", "Speed")
+    compare_few("three strong components", made_up(5_000, 2_000))
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame(rng.normal(size=(2_500, 900)))
+    fading = rng.normal(size=(2_500, 50)) * 0.9 ** np.arange(50) @ rng.normal(size=(50, 900))
+    compare_few("fifty that fade slowly", noise + fading / 2)
+    compare_few("pure noise", noise)
+
+
+def noise_section() -> None:
+    heading("Noise test", "Table", "Shuffles", "pcalib", "Plain loop", "Speed")
+    for name in ("protein", "wine", "schools", "nci60"):
+        compare_noise_tests(name, numeric(name))
+    compare_noise_tests("made up", made_up(2_000, 500))
 
 
 def fit_section() -> None:
@@ -235,6 +300,8 @@ def shapes_section() -> None:
 SECTIONS = {
     "fit": fit_section,
     "bootstrap": bootstrap_section,
+    "few": few_section,
+    "noise": noise_section,
     "methods": methods_section,
     "shapes": shapes_section,
 }

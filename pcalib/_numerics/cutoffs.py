@@ -10,8 +10,9 @@ from pcalib._numerics.moments import effective_rows
 # The median absolute deviation of normal data, times this, is their standard deviation.
 MAD_TO_SD = 1 / NormalDist().inv_cdf(0.75)
 TRUSTED_SHARE = 0.75
-# A distance that the others' tail would reach this seldom is no guide to what is usual.
-WILD = 1e-6
+# A distance that the others' tail would reach this seldom is no guide to what is usual, unless
+# more than a tenth are such, as in a table that is mostly zeros.
+WILD, MOST_WILD = 1e-6, 0.1
 
 
 def distances(X: Array, V: Array, variances: Array) -> tuple[Array, Array]:
@@ -48,7 +49,8 @@ def usual_limit(seen: Array, chance: float, weights: Array | None = None) -> flo
     95.0
     """
     order = np.argsort(seen)
-    order = order[seen[order] <= fence(seen, WILD)]
+    tame = order[seen[order] <= fence(seen, WILD)]
+    order = tame if len(tame) >= (1 - MOST_WILD) * len(order) else order
     seen, w = seen[order], np.ones(len(order)) if weights is None else weights[order]
     n = effective_rows(len(seen), w)
     beyond = 1 - (w.cumsum() - w / 2) / w.sum() * n / (n + 1) - 0.5 / (n + 1)

@@ -107,7 +107,7 @@ class Reweighter:
 
     def _from_rows(self, w: Array, divisor: float) -> Refits:
         values, w = self.values[w > 0], w[w > 0]
-        count = min(np.count_nonzero(self.weights) - self.recipe.centred, values.shape[1])
+        count = min(int(np.count_nonzero(self.weights)) - self.recipe.centred, values.shape[1])
         found = max(min(len(w) - self.recipe.centred, count), 1)
         (center, scale, sd), squares, V = decompose(
             values, found, center=self.recipe.centred, scale=self.recipe.scaled, weights=w, ddof=0

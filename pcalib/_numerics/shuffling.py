@@ -1,6 +1,7 @@
 """The variances that noise would give: those of a table whose columns are each shuffled."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -31,11 +32,12 @@ class Shuffler:
             values, scale=scaled, center=self.centred, weights=w, ddof=ddof
         )
         X = (values - center) / scale * ((sd > 0) | (not self.centred))
-        self.X, self.w = (X, None) if w is None else (X[w > 0], w[w > 0])
+        self.X = X if w is None else X[w > 0]
+        self.w: Array | None = None if w is None else w[w > 0]
         self.divisor = divisor(len(values), w, ddof)
         # Standardised noise has no small variances to lose, and half the digits take half the time.
         rough = scaled and self.centred and min(self.X.shape) >= LARGE
-        self.precision = np.float32 if rough else np.float64
+        self.precision: Any = np.float32 if rough else np.float64
         self.rng = np.random.default_rng(seed)
 
     def variances(self, count: int, simulations: int) -> Array:
@@ -80,7 +82,7 @@ class Shuffler:
 def _spreads(X: Array, w: Array | None) -> Array:
     """Give each column's sum of squares about its mean."""
     centred = weigh(X - np.average(X, axis=0, weights=w), w)
-    return np.vecdot(centred, centred, axis=0)
+    return np.vecdot(centred.T, centred.T)
 
 
 def _before(spreads: Array, V: Array) -> Array:

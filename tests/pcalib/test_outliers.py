@@ -110,3 +110,8 @@ def test_new_rows_can_be_judged_by_the_smallest_and_the_fullest_fits(n, p, k):
     found = outlier_distances(fit(table, scale=True), k, table[:1] + 1e4)
     assert np.isfinite([found.score_cutoff, found.orthogonal_cutoff]).all()
     assert len(found.flagged) == 1
+
+
+def test_rows_that_are_not_all_zeros_are_usual_if_there_are_many_of_them():
+    table = np.random.default_rng(0).random((1000, 4)) < 0.05
+    assert len(outlier_distances(fit(table[:500], scale=True), 1, table[500:]).flagged) < 40

@@ -28,10 +28,11 @@ dependencies:
   - pillow>=10
   - psutil>=6
   - pygments>=2.18
+  - python-dateutil>=2.9
   - pyyaml>=6
   - scikit-learn>=1.6
   - scipy>=1.13
-  - sqlalchemy>=2.0.31
+  - sqlalchemy>=2.1
   - threadpoolctl>=3.5
   - tomli-w>=1
   - tornado>=6.4.1

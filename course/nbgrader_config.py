@@ -7,7 +7,7 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import ClearSolutions
 
 from pcacourse.checking.cells import SOLUTIONS_VARIABLE
-from pcacourse.checking.releasing import PrivateRelease, StudentCopy
+from pcacourse.checking.releasing import PrivateRelease, StudentCopy, gradebook_address
 
 c = get_config()  # noqa: F821
 course = Path(__file__).resolve().parent
@@ -19,7 +19,7 @@ c.CourseDirectory.release_directory = "exercises"
 c.CourseDirectory.submitted_directory = str(Path("course", "submitted"))
 c.CourseDirectory.autograded_directory = str(Path("course", "autograded"))
 c.CourseDirectory.feedback_directory = str(Path("course", "feedback"))
-c.CourseDirectory.db_url = f"sqlite:///{course / 'gradebook.db'}"
+c.CourseDirectory.db_url = gradebook_address(course / "gradebook.db")
 
 # Only its owner can enter the exchange. On a shared server, give it to the class's group.
 c.Exchange.root = str(course / "exchange")

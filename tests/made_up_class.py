@@ -3,7 +3,9 @@
 import csv
 import json
 import shutil
+import zipfile
 from contextlib import contextmanager
+from io import BytesIO
 
 import nbformat
 from click.testing import CliRunner
@@ -129,6 +131,41 @@ def hand_in(folder, files):
     return folder
 
 
+def zipped(files, when=None):
+    """A name may come with its own time, as (name, time)."""
+    with zipfile.ZipFile(data := BytesIO(), "w") as archive:
+        for name, file in files.items():
+            name, time = name if isinstance(name, tuple) else (name, when)
+            archive.writestr(zipfile.ZipInfo(name, time) if time else name, content(file))
+    return data.getvalue()
+
+
+def download(folder, files, name="download.zip", when=None):
+    return hand_in(folder, {name: zipped(files, when)}) / name
+
+
+def worksheet(rows, maximum="12.00"):
+    """Moodle's, from (number, name, email) for each made-up student."""
+    lines = [
+        'Identifier,"Full name","Email address",Status,Grade,"Maximum Grade",'
+        '"Last modified (grade)","Feedback comments"',
+        *(
+            f'"Participant {number}","{name}",{email}@example.org,"Submitted -  - ",,"{maximum}",-,'
+            for number, name, email in rows
+        ),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def run(*arguments):
     """A traceback fails the test."""
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
@@ -149,12 +186,30 @@ class MarkedClass:
 
     def refusal(self, submissions, *options):
         result = run(*self.arguments(submissions, *options))
-        assert result.exit_code == 1
+        assert result.exit_code == 1, result.output
         return result.output
 
+    def doubt(self, submissions, *options):
+        """`grade` stops, and the class is as it was."""
+        before = snapshot(self.root)
+        message = self.refusal(submissions, *options)
+        assert "Nothing was changed" in message
+        assert snapshot(self.root) == before
+        return message
+
     def rows(self, exercise="apples"):
-        with (self.root / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-            return {r["student"]: r for r in csv.DictReader(file) if r["exercise"] == exercise}
+        rows = [row for row in table(self.root / "grades.csv") if row["exercise"] == exercise]
+        assert len({row["student"] for row in rows}) == len(rows)
+        return {row["student"]: row for row in rows}
+
+    def marks(self, exercise="apples"):
+        """Each student's score, or why they have none."""
+        return {
+            name: row["status"]
+            if row["status"] in ("missing", "unreadable")
+            else float(row["score"])
+            for name, row in self.rows(exercise).items()
+        }
 
     def id_of(self, name):
         return next(i for i, s in Classroom(self.root).students.items() if s.name == name)

@@ -19,6 +19,7 @@ from pcacourse.course import (
     CourseError,
     find_course,
 )
+from pcacourse.files import is_disk_full
 
 if TYPE_CHECKING:
     from pcacourse.learner.own_marks import OwnMarks
@@ -66,6 +67,10 @@ class Commands(click.Group):
         except (CourseError, QuestionError) as error:
             raise click.ClickException(str(error)) from error
         except OSError as error:
+            if is_disk_full(error):
+                raise click.ClickException(
+                    "The disk is full. Make room, and run the command again: nothing is lost."
+                ) from error
             if error.filename is None:
                 raise
             raise click.ClickException(f"Cannot use {error.filename}: {error.strerror}.") from error
@@ -205,6 +210,25 @@ def site(folder: Path, exercises: tuple[str, ...], course: Course) -> None:
 )
 @click.option("--column", help="The sheet's column to fill. [default: the one named for it]")
 @click.option(
+    "--exercise",
+    "exercises",
+    multiple=True,
+    metavar="NAME",
+    help="What the download is for; may be repeated. [default: what the class worked on]",
+)
+@click.option(
+    "--student",
+    "students",
+    multiple=True,
+    metavar="[SENDER=]STUDENT",
+    help="Whose work this is, where grade cannot tell; may be repeated.",
+)
+@click.option(
+    "--remark",
+    is_flag=True,
+    help="After an upgrade, mark everyone again by the new questions. Marks may fall.",
+)
+@click.option(
     "--jobs", type=click.IntRange(1), help="How many notebooks run at once. [default: one a core]"
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Mark on this Dask cluster.")
@@ -216,9 +240,9 @@ def site(folder: Path, exercises: tuple[str, ...], course: Course) -> None:
 def grade(**options: Any) -> None:
     """Mark a class.
 
-    SUBMISSIONS is a folder of students' folders, nbgrader's submitted/, or a zip from Canvas,
-    Moodle or Blackboard. It is only read. Run the command again at any time: it marks what has
-    changed, and keeps the marks that you gave by hand.
+    SUBMISSIONS is a platform's zip, a folder of students' folders, nbgrader's submitted/, or one
+    late notebook. It is only read. Run the command again at any time: it marks what has changed,
+    and keeps the marks that you gave by hand.
     """
     require_posix()
     from pcacourse.grading.grade import grade
@@ -240,6 +264,39 @@ def review(folder: Path, no_browser: bool, port: int | None) -> None:
     from pcacourse.grading.review.formgrader import review
 
     click.echo(review(folder, port=port, browser=not no_browser))
+
+
+@main.command()
+@click.argument("folder", metavar="CLASS", type=FOLDER)
+@click.argument("student")
+@click.argument("other")
+def join(folder: Path, student: str, other: str) -> None:
+    """Make one student of two rows in a class.
+
+    STUDENT keeps their name, and gets the work and marks of OTHER. Name each as grades.csv does.
+    """
+    require_posix()
+    from pcacourse.grading.mending import join_students
+
+    click.echo(join_students(folder, student, other))
+
+
+@main.command()
+@click.argument("folder", metavar="CLASS", type=FOLDER)
+@click.argument("student")
+@click.option(
+    "--exercise",
+    "exercises",
+    multiple=True,
+    metavar="NAME",
+    help="Remove only their work on this; may be repeated.",
+)
+def remove(folder: Path, student: str, exercises: tuple[str, ...]) -> None:
+    """Remove a row that is not a student from a class."""
+    require_posix()
+    from pcacourse.grading.mending import remove_student
+
+    click.echo(remove_student(folder, student, exercises))
 
 
 def require_posix() -> None:

@@ -1,5 +1,6 @@
 """Listing and writing files."""
 
+import errno
 from pathlib import Path
 
 
@@ -19,3 +20,11 @@ def write_whole(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{path.name}.part")
     partial.write_bytes(content)
     partial.replace(path)
+
+
+def is_disk_full(error: BaseException) -> bool:
+    """shutil gathers its errors as text, without their numbers."""
+    return isinstance(error, OSError) and any(
+        error.errno == code or f"[Errno {code}]" in str(error)
+        for code in (errno.ENOSPC, errno.EDQUOT)
+    )

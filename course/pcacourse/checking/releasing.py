@@ -7,6 +7,7 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader.exchange.default import ExchangeReleaseAssignment
 from nbgrader.preprocessors import NbGraderPreprocessor
+from sqlalchemy import URL
 
 from pcacourse.checking.keys import read_visible
 from pcacourse.notebooks.matching import INSTRUCTOR_TAGS
@@ -40,3 +41,8 @@ class PrivateRelease(ExchangeReleaseAssignment):
 
     def ensure_root(self) -> None:
         Path(self.root).mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def gradebook_address(path: Path) -> str:
+    """A folder's name may hold ? or %, which mean something else in an address."""
+    return URL.create("sqlite", database=str(path)).render_as_string()

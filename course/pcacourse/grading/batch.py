@@ -1,23 +1,23 @@
 """Mark whatever in a class is not yet marked as it now stands."""
 
 import json
-import shutil
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import asdict
-from importlib.resources import files
 
 from nbgrader.api import Gradebook
 from tqdm import tqdm
 
 from pcacourse.course import Course, CourseError
-from pcacourse.files import write_whole
+from pcacourse.files import is_disk_full, write_whole
 from pcacourse.grading.executors import as_finished
 from pcacourse.grading.exercise import Exercise, keys_of, load_exercise
 from pcacourse.grading.marking import Job, Result, mark
+from pcacourse.grading.releases import copy_exercise, is_held, this_release
 from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.gradebook import (
     open_gradebook,
+    read_marks,
     save_exercise,
     save_marks,
     save_student,
@@ -35,85 +35,88 @@ def mark_class(
     """Returns how many notebooks were marked, and what the instructor should be told."""
     # An exercise that has left the course keeps the marks it has.
     names = [e.name for e in course.entries("exercise") if e.name in classroom.exercises]
-    exercises = [load_exercise(course, name) for name in names]
-    stale = {e.name: to_mark(classroom, e, time_limits) for e in exercises}
-    keys = {name: keys_of(course, name) for name in names if stale[name]}
+    sources = {n: Course(classroom.root) if is_held(classroom, n) else course for n in names}
+    loaded = {name: load_exercise(source, name) for name, source in sources.items()}
+    exercises = {s: loaded[classroom.exercise_of(s)] for s in classroom.sittings_of(*names)}
 
-    def jobs() -> Iterator[tuple[tuple[str, Exercise], Job]]:
-        for exercise in exercises:
-            for student_id in stale[exercise.name]:
-                digest = classroom.students[student_id].hand_ins[exercise.name].digest
-                notebook = classroom.original(student_id, exercise.name, digest).read_bytes()
+    def jobs() -> Iterator[tuple[tuple[str, str], Job]]:
+        for sitting, exercise in exercises.items():
+            for student_id in stale[sitting]:
+                digest = classroom.students[student_id].hand_ins[sitting].digest
+                notebook = classroom.original(student_id, sitting, digest).read_bytes()
                 job = Job(notebook, exercise, keys[exercise.name], time_limits, hidden)
-                yield (student_id, exercise), job
+                yield (student_id, sitting), job
 
-    remarks = []
-    marked, total = 0, sum(map(len, stale.values()))
+    remarks, marked = [], 0
     executor, threads = workers
     with open_gradebook(classroom.gradebook) as book:
-        for exercise in exercises:
-            copy_course(classroom, course, exercise.name)
-            if backup := save_exercise(book, exercise.name, exercise.master()):
-                remarks.append(
-                    f"Cells have left {exercise.name}; their marks are in {backup.name}."
-                )
+        present = set(read_marks(book).grades)
+        stale = {s: to_mark(classroom, s, e, time_limits, present) for s, e in exercises.items()}
+        needed = {exercise.name for sitting, exercise in exercises.items() if stale[sitting]}
+        keys = {name: keys_of(sources[name], name) for name in needed}
+        total = sum(map(len, stale.values()))
+        for sitting, exercise in exercises.items():
+            copy_exercise(classroom, sources[exercise.name], exercise.name, sitting)
+            if backup := save_exercise(book, sitting, exercise.master()):
+                remarks.append(f"Cells have left {sitting}; their marks are in {backup.name}.")
+        classroom.releases |= {name: this_release() for name in names if sources[name] is course}
+        classroom.save()
         finished = as_finished(executor, mark, jobs(), ahead=2 * threads + 2)
         bar = tqdm(finished, "Marking", total, unit=" notebooks", disable=None if total else True)
-        for (student_id, exercise), future in bar:
+        for (student_id, sitting), future in bar:
             try:
                 result = future.result()
-            except CourseError:
-                raise
             except Exception as error:  # One notebook must not stop the rest.
+                if isinstance(error, CourseError) or is_disk_full(error):
+                    raise
                 name = classroom.students[student_id].name
-                remarks.append(f"{name} ({exercise.name}) could not be marked: {error!r}")
+                remarks.append(f"{name} ({sitting}) could not be marked: {error!r}")
             else:
-                store(classroom, book, student_id, exercise, result)
+                store(classroom, book, (student_id, sitting), exercises[sitting], result)
                 marked += 1
     return marked, remarks
 
 
-def to_mark(classroom: Classroom, exercise: Exercise, time_limits: TimeLimits) -> list[str]:
+def to_mark(
+    classroom: Classroom,
+    sitting: str,
+    exercise: Exercise,
+    time_limits: TimeLimits,
+    present: set[tuple[str, str]],
+) -> list[str]:
+    """`present` is the submissions that the gradebook has."""
+    is_frozen = is_held(classroom, exercise.name)
+
     def is_current(student_id: str, digest: str) -> bool:
-        record = classroom.record(student_id, exercise.name)
+        record = classroom.record(student_id, sitting)
         return (
             record is not None
-            and (record.digest, record.fingerprint) == (digest, exercise.fingerprint)
+            and (student_id, sitting) in present
+            and record.digest == digest
+            and (is_frozen or record.fingerprint == exercise.fingerprint)
             and record.timed_out_at in (None, time_limits.cell)
         )
 
     return [
         student_id
         for student_id, student in classroom.students.items()
-        if (hand_in := student.hand_ins.get(exercise.name))
+        if (hand_in := student.hand_ins.get(sitting))
         and hand_in.digest
         and not is_current(student_id, hand_in.digest)
     ]
 
 
-def copy_course(classroom: Classroom, course: Course, exercise: str) -> None:
-    """With these, stock nbgrader works in the class folder."""
-    copy = Course(classroom.root)
-    for source in (course.nbgrader_config, *course.solutions.glob("*.py")):
-        write_whole(copy.root / source.relative_to(course.root), source.read_bytes())
-    for ours, theirs in [(course.solutions, copy.solutions), (course.exercises, copy.exercises)]:
-        shutil.copytree(
-            ours / exercise,
-            theirs / exercise,
-            copy_function=shutil.copyfile,
-            ignore=shutil.ignore_patterns(".*", "__pycache__"),
-            dirs_exist_ok=True,
-        )
-    if not (config := classroom.root / "nbgrader_config.py").exists():
-        write_whole(config, (files(__package__) / "store" / "class_config.txt").read_bytes())
-
-
 def store(
-    classroom: Classroom, book: Gradebook, student_id: str, exercise: Exercise, result: Result
+    classroom: Classroom,
+    book: Gradebook,
+    whose: tuple[str, str],
+    exercise: Exercise,
+    result: Result,
 ) -> None:
     """Each step can be done twice without harm, and the last one says that all were done."""
-    student, whose = classroom.students[student_id], (student_id, exercise.name)
-    hand_in = student.hand_ins[exercise.name]
+    student_id, sitting = whose
+    student = classroom.students[student_id]
+    hand_in = student.hand_ins[sitting]
     for stage, notebook in [("submitted", result.repaired), ("autograded", result.autograded)]:
         path = classroom.place(stage, *whose)
         write_whole(path, notebook.encode())

@@ -1,18 +1,19 @@
 """`pca-course grade`, from a download to the summary."""
 
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from pcacourse.course import SYLLABUS, Course, CourseError
-from pcacourse.files import write_whole
 from pcacourse.grading import executors
-from pcacourse.grading.intake.choosing import take_in
-from pcacourse.grading.intake.uploads import may_be_notebook, read_uploads
-from pcacourse.grading.reports.sheets import Sheet
+from pcacourse.grading.intake.archives import list_files, tidy
+from pcacourse.grading.intake.findings import may_be_notebook
+from pcacourse.grading.intake.platforms import read_sheet
+from pcacourse.grading.releases import is_held
 from pcacourse.grading.sandbox.launcher import private_folders, shared_launcher
 from pcacourse.grading.store.classroom import Classroom, check_is_class, locked
-from pcacourse.notebooks.repair import released_notebooks
+from pcacourse.notebooks.repair import some
 from pcacourse.notebooks.running.allowances import TimeLimits
 
 
@@ -23,6 +24,9 @@ def grade(
     *,
     sheet: Path | None,
     column: str | None,
+    exercises: Sequence[str],
+    students: Sequence[str],
+    remark: bool,
     jobs: int | None,
     scheduler: str | None,
     timeout: float,
@@ -36,13 +40,15 @@ def grade(
     ):
         raise CourseError("The submissions are only read, so keep them and --out apart.")
     check_is_class(out, or_empty=True)
-    uploads = read_uploads(submissions, [entry.name for entry in course.entries("exercise")])
-    if not any(may_be_notebook(upload) for theirs in uploads.values() for upload in theirs):
+    for name in exercises:
+        course.require_exercise(name)
+    files = list_files(submissions)
+    if not any(may_be_notebook(file) or file.name.lower().endswith(".zip") for file in files):
         raise CourseError(
-            f"There is nothing to mark: {submissions} holds no notebook. Give a folder of"
-            " students' folders, or a zip from Canvas, Moodle or Blackboard."
+            f"There is nothing to mark: {submissions} holds no notebook. Give a platform's zip, a"
+            " folder of students' folders, or one notebook."
         )
-    blank_sheet = Sheet.read(sheet) if sheet else None
+    blank_sheet = read_sheet(sheet) if sheet else None
     private = (*private_folders(course), str(submissions), str(out), str(sheet or out))
     hidden = None if no_isolation else private
 
@@ -58,20 +64,35 @@ def grade(
         # nbgrader takes seconds to import. By now every quick refusal has been made, and the
         # warm process is starting on another core.
         from pcacourse.grading.batch import mark_class
-        from pcacourse.grading.reports.publishing import publish
+        from pcacourse.grading.intake.taking import Request, make_plan, take_in
+        from pcacourse.grading.reports.history import record_changes
+        from pcacourse.grading.reports.publishing import current_rows, publish
 
-        classroom.save()
-        handed_in = take_in(classroom, uploads, released_notebooks(course))
-        note_course(classroom, course, handed_in)
-        if blank_sheet:
-            titles = {name: classroom.exercises[name] for name in handed_in}
-            classroom.sheets[blank_sheet.name] = blank_sheet.plan(titles, column)
-            write_whole(out / "sheets" / blank_sheet.name, blank_sheet.to_bytes())
-        classroom.save()
+        said = dict(map(sender_and_student, students))
+        request = Request(submissions, files, blank_sheet, column, exercises, said)
+        plan = make_plan(classroom, course, request)
+        if classroom.published is None:
+            record_changes(classroom, current_rows(classroom))
+        remarks = take_in(classroom, course, plan)
+        if remark:
+            for name in exercises or list(classroom.releases):
+                classroom.releases.pop(name, None)
         time_limits = TimeLimits.of(timeout)
-        marked, remarks = mark_class(classroom, course, workers, time_limits, hidden)
-        summary = publish(classroom, remarks)
-    return f"Marked {marked} new or changed notebook{'s' * (marked != 1)}.\n{summary}"
+        marked, troubles = mark_class(classroom, course, workers, time_limits, hidden)
+        summary = publish(classroom, remarks + troubles)
+    done = f"Marked {marked} new or changed notebook{'s' * (marked != 1)}."
+    if held := [name for name in classroom.releases if is_held(classroom, name)]:
+        done += (
+            f"\nThe course has been upgraded since {some(held)} was first marked. Those marks and"
+            " questions stand; --remark marks it again by the new ones."
+        )
+    return f"{done}\n{summary}"
+
+
+def sender_and_student(option: str) -> tuple[str, str]:
+    """SENDER=STUDENT, or only STUDENT."""
+    sender, sign, student = option[1:].partition("=")
+    return (tidy(option[0] + sender), tidy(student)) if sign else ("", tidy(option))
 
 
 def check_same_course(classroom: Classroom, course: Course) -> None:
@@ -82,11 +103,3 @@ def check_same_course(classroom: Classroom, course: Course) -> None:
             f"This class was marked with the course in {earlier}. Name that course with --course,"
             " or name another to mark everyone again by its questions."
         )
-
-
-def note_course(classroom: Classroom, course: Course, handed_in: list[str]) -> None:
-    classroom.course = str(course.root)
-    known = {*classroom.exercises, *handed_in}
-    listed = {entry.name: entry.title for entry in course.syllabus if entry.name in known}
-    classroom.exercises = listed | classroom.exercises | listed
-    classroom.lessons = {e.name: e.label for e in course.syllabus if e.kind == "lesson"}

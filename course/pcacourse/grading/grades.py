@@ -1,18 +1,16 @@
 """The table of grades: a row for each student and exercise."""
 
-import csv
-import io
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
-from pcacourse.files import write_whole
 from pcacourse.grading.store.classroom import Classroom, HandIn, Record
-from pcacourse.grading.store.gradebook import Mark, Marks, Question, read_marks
-from pcalib.files.writing import safe_cell
+from pcacourse.grading.store.gradebook import CellMark, GradebookContents, MarkedCell, read_marks
+from pcacourse.grading.store.tables import write_csv
 
 COLUMNS = ("student", "exercise", "score", "max_score", "auto_score", "auto_max", "status", "note")
 
@@ -21,13 +19,14 @@ COLUMNS = ("student", "exercise", "score", "max_score", "auto_score", "auto_max"
 class Row:
     student_id: str
     student: str
-    exercise: str
-    questions: dict[str, Question]
-    marks: dict[str, Mark] = field(default_factory=dict)
+    exercise: str  # Or a later sitting of one.
+    questions: dict[str, MarkedCell]
+    marks: dict[str, CellMark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     penalty: float = 0
     hand_in: HandIn | None = None
     record: Record | None = None
+    elsewhere: str = ""  # A note on the student's other sittings of the exercise.
 
     @property
     def score(self) -> float:
@@ -36,6 +35,10 @@ class Row:
     @property
     def max_score(self) -> float:
         return sum(question.points for question in self.questions.values())
+
+    @property
+    def share(self) -> float:
+        return self.score / (self.max_score or 1)
 
     @property
     def auto_score(self) -> float:
@@ -70,7 +73,7 @@ class Row:
 
     @property
     def notes(self) -> list[str]:
-        notes = [*(self.hand_in.notes if self.hand_in else ())]
+        notes = [*self.hand_in.standing, *self.hand_in.notes] if self.hand_in else []
         if self.is_unmarked:
             notes.append("Not marked yet: run pca-course grade again.")
         elif self.record:
@@ -83,10 +86,10 @@ class Row:
 
     @property
     def note(self) -> str:
-        return " ".join(self.notes)
+        return " ".join([*self.notes, self.elsewhere]).strip()
 
 
-def grade_rows(classroom: Classroom, marks: Marks) -> list[Row]:
+def grade_rows(classroom: Classroom, marks: GradebookContents) -> list[Row]:
     # Stock nbgrader may have added students and exercises that the register does not know.
     names = {student_id: student_id for student_id, _ in marks.grades}
     names |= {student_id: student.name for student_id, student in classroom.students.items()}
@@ -96,6 +99,10 @@ def grade_rows(classroom: Classroom, marks: Marks) -> list[Row]:
         student = classroom.students.get(student_id)
         for exercise in exercises:
             whose = student_id, exercise
+            # Not everyone resits, and an anonymous row stands for one assignment only.
+            is_optional = exercise in classroom.repeats or (student and student.anonymous)
+            if is_optional and student and exercise not in student.hand_ins:
+                continue
             questions, given = marks.questions.get(exercise, {}), marks.grades.get(whose, {})
             rows.append(
                 Row(
@@ -110,19 +117,49 @@ def grade_rows(classroom: Classroom, marks: Marks) -> list[Row]:
                     classroom.record(*whose),
                 )
             )
+    share_within_groups(rows)
     return rows
 
 
-def write_grades(path: Path, rows: Iterable[Row]) -> None:
-    table = io.StringIO()
-    writer = csv.writer(table)
-    writer.writerow(COLUMNS)
+def share_within_groups(rows: list[Row]) -> None:
+    """A group's notebook is marked by hand once. A member's own mark or comment comes first."""
+    groups = defaultdict(list)
     for row in rows:
-        values = (getattr(row, column) for column in COLUMNS)
-        writer.writerow(safe_cell(v) if isinstance(v, str) else f"{v:g}" for v in values)
-    text = table.getvalue()
-    # Without a byte-order mark, Excel misreads every name that is not plain ASCII.
-    write_whole(path, text.encode("ascii" if text.isascii() else "utf-8-sig"))
+        if row.hand_in and row.hand_in.group and row.record:
+            groups[row.exercise, row.hand_in.group, row.record.digest].append(row)
+    for members in groups.values():
+        given = [(name, m) for row in members for name, m in row.marks.items() if m.by_hand]
+        # One that has been looked at since the answer changed is preferred.
+        marks = dict(sorted(given, key=lambda item: not item[1].to_review))
+        comments = {name: text for row in members for name, text in row.comments.items()}
+        for row in members:
+            row.marks |= {name: mark for name, mark in marks.items() if not row.marks[name].by_hand}
+            row.comments = comments | row.comments
+
+
+def sittings_by_exercise(classroom: Classroom, rows: Iterable[Row]) -> list[list[Row]]:
+    """Each student's rows for each exercise, with the latest work last."""
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.student_id, classroom.exercise_of(row.exercise)].append(row)
+    return [sorted(each, key=lambda r: classroom.recency(r.hand_in)) for each in grouped.values()]
+
+
+def counting(classroom: Classroom, rows: Iterable[Row]) -> list[Row]:
+    return [sittings[-1] for sittings in sittings_by_exercise(classroom, rows)]
+
+
+def write_grades(path: Path, classroom: Classroom, rows: Iterable[Row]) -> None:
+    """One line for each student and exercise, however often the exercise was set."""
+    lines = []
+    for *earlier, row in sittings_by_exercise(classroom, rows):
+        others = ", ".join(
+            f"{other.score:g} in {other.exercise}" for other in earlier if other.marks
+        )
+        note = f"This is the latest work, from {row.exercise}. Earlier: {others}." if others else ""
+        shown = replace(row, exercise=classroom.exercise_of(row.exercise), elsewhere=note)
+        lines.append([getattr(shown, column) for column in COLUMNS])
+    write_csv(path, COLUMNS, lines)
 
 
 class Export(ExportPlugin):
@@ -133,10 +170,11 @@ class Export(ExportPlugin):
         students, exercises = set(map(str, self.student)), set(map(str, self.assignment))
         write_grades(
             Path(self.to or "grades.csv"),
+            classroom,
             [
                 row
                 for row in grade_rows(classroom, read_marks(gradebook))
                 if row.student_id in (students or [row.student_id])
-                and row.exercise in (exercises or [row.exercise])
+                and (not exercises or classroom.exercise_of(row.exercise) in exercises)
             ],
         )

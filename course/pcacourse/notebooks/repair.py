@@ -233,6 +233,6 @@ def without_role(cell: NotebookNode) -> NotebookNode:
     return nbformat.from_dict({**cell, "metadata": {}})
 
 
-def some(names: list[str]) -> str:
-    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
-    return ", ".join(names[:3]) + more
+def some(names: list[str], most: int = 3) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ("; " if any("," in name for name in names) else ", ").join(names[:most]) + more

@@ -2,6 +2,7 @@
 
 import io
 import os
+import time
 import unicodedata
 import zipfile
 import zlib
@@ -16,6 +17,9 @@ from pcacourse.notebooks.parsing import MAX_BYTES, TOO_LARGE, Unreadable, text
 
 MAX_UNPACKED = 5 * 10**9
 MAX_FILES = 100_000
+MAX_INNER = 100
+NOTEBOOK_ENDINGS = (".ipynb", ".ipynb.json", ".ipynb.txt")
+UNDATED_YEAR = 1980
 UTF8_NAMES = 0x800
 # RuntimeError: a password is needed, or the compression is unknown.
 DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
@@ -25,12 +29,23 @@ DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.
 class File:
     parts: tuple[str, ...]
     size: int
-    modified: float  # Only its order means anything.
+    modified: float | None  # In seconds, as this machine reads a zip's local time.
     open: Callable[[], IO[Any]]
 
     @property
     def name(self) -> str:
         return self.parts[-1]
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+    def opening(self) -> str:
+        """The start of a text file; nothing, if it cannot be read."""
+        try:
+            return self.read(2000).decode("utf-8-sig", errors="replace")
+        except Unreadable:
+            return ""
 
     def read(self, size: int | None = None) -> bytes:
         """The first `size` bytes, or all."""
@@ -44,15 +59,16 @@ class File:
 
 
 def list_files(source: Path) -> list[File]:
+    """Those of a folder or a zip, or else the one file that was given."""
     if source.is_dir():
         files = list(folder_files(source))
+    elif source.suffix.lower() != ".zip" and not zipfile.is_zipfile(source):
+        files = [disk_file(source, source.parent)]
     else:
         try:
             files = zip_files(zipfile.ZipFile(source), source.name)
         except zipfile.BadZipFile as error:
-            raise CourseError(
-                f"{source} is neither a folder nor a whole zip. Try downloading it again."
-            ) from error
+            raise CourseError(f"{source} is not a whole zip. Try downloading it again.") from error
     return sorted(files, key=lambda file: file.parts)
 
 
@@ -75,9 +91,12 @@ def folder_files(root: Path) -> Iterator[File]:
         for path in (Path(folder, name) for name in names if not is_clutter(name)):
             # A link could hand in the solution, or a classmate's work.
             if path.is_file() and not path.is_symlink():
-                parts = tuple(map(tidy, path.relative_to(root).parts))
-                status = path.stat()
-                yield File(parts, status.st_size, status.st_mtime, partial(path.open, "rb"))
+                yield disk_file(path, root)
+
+
+def disk_file(path: Path, root: Path) -> File:
+    parts, status = tuple(map(tidy, path.relative_to(root).parts)), path.stat()
+    return File(parts, status.st_size, status.st_mtime, partial(path.open, "rb"))
 
 
 def zip_files(archive: zipfile.ZipFile, name: str) -> list[File]:
@@ -94,7 +113,8 @@ def zip_files(archive: zipfile.ZipFile, name: str) -> list[File]:
         if ".." in parts or spelling.startswith("/") or PureWindowsPath(spelling).is_absolute():
             raise CourseError(f"{name} is refused: it has a path outside itself, {spelling!r}.")
         if parts and not spelling.endswith("/") and not any(map(is_clutter, parts)):
-            modified = float("".join(f"{number:02}" for number in member.date_time))
+            dated = member.date_time[0] > UNDATED_YEAR
+            modified = time.mktime((*member.date_time, 0, 0, -1)) if dated else None
             files.append(File(parts, member.file_size, modified, partial(archive.open, member)))
     return files
 
@@ -109,8 +129,8 @@ def member_name(member: zipfile.ZipInfo) -> str:
     return tidy(member.filename)
 
 
-def inner_files(file: File) -> list[File]:
-    """What is in a zip that a student handed in; nothing, if it is damaged or refused."""
+def inner_notebooks(file: File) -> list[File]:
+    """The notebooks in a zip that a student handed in."""
 
     def reopen(index: int) -> IO[bytes]:
         return listing()[index].open()
@@ -120,11 +140,13 @@ def inner_files(file: File) -> list[File]:
 
     try:
         members = listing()
-    except (CourseError, *DAMAGE):
-        return []
-    # Only notebooks, and few: each is read through the whole of the outer file.
-    return [
+    except (CourseError, *DAMAGE) as error:
+        raise Unreadable("is a zip that is damaged or refused") from error
+    notebooks = [
         replace(member, parts=file.parts + member.parts, open=partial(reopen, index))
         for index, member in enumerate(members)
-        if member.name.lower().endswith(".ipynb")
-    ][:50]
+        if member.name.lower().endswith(NOTEBOOK_ENDINGS)
+    ]
+    if len(notebooks) > MAX_INNER:  # Each is read through the whole of the outer file.
+        raise Unreadable(f"holds more than {MAX_INNER} notebooks: if it is a class's, unpack it")
+    return notebooks

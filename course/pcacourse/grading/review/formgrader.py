@@ -39,9 +39,9 @@ def review(root: Path, *, port: int | None, browser: bool) -> str:
     return refresh(classroom.root)
 
 
-def refresh(root: Path) -> str:
+def refresh(root: Path, *, is_read: bool = True) -> str:
     with locked(root) as classroom:
-        return publish(classroom, [])
+        return publish(classroom, [], is_read=is_read)
 
 
 def keep_up_to_date(classroom: Classroom, stop: threading.Event) -> None:
@@ -51,5 +51,5 @@ def keep_up_to_date(classroom: Classroom, stop: threading.Event) -> None:
         # While `grade` has the class, or a spreadsheet has a file open, try again later.
         with contextlib.suppress(CourseError, OSError):
             if (changed := classroom.gradebook.stat().st_mtime_ns) != published:
-                refresh(classroom.root)
+                refresh(classroom.root, is_read=False)
                 published = changed

@@ -7,7 +7,8 @@ by hand for review again, and refuse an exercise whose cells have changed.
 import json
 import shutil
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,13 +18,18 @@ from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
 from nbgrader import api, utils
 from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import NullPool, create_engine
+from sqlalchemy import NullPool, create_engine, insert
+from sqlalchemy.exc import DatabaseError
 
+from pcacourse.checking.releasing import gradebook_address
+from pcacourse.course import CourseError
 from pcacourse.notebooks.matching import grade_id
+
+COURSE_ID = "default_course"  # What nbgrader calls a course that is given no name.
 
 
 @dataclass(frozen=True)
-class Mark:
+class CellMark:
     score: float
     auto_score: float | None
     by_hand: bool
@@ -31,30 +37,47 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Question:
+class MarkedCell:
     points: float
     automatic: bool
 
 
 @dataclass
-class Marks:
+class GradebookContents:
     """Everything in a gradebook, by (student id, exercise) and then by cell."""
 
-    questions: dict[str, dict[str, Question]]
-    grades: dict[tuple[str, str], dict[str, Mark]]
+    questions: dict[str, dict[str, MarkedCell]]
+    grades: dict[tuple[str, str], dict[str, CellMark]]
     comments: dict[tuple[str, str], dict[str, str]]
     penalties: dict[tuple[str, str], float]
 
 
-def open_gradebook(path: Path) -> api.Gradebook:
-    if not path.exists():
-        # Finding no schema version, nbgrader would run the `alembic` command. That takes a
-        # second, and is not on the PATH of an installed tool.
-        unfinished = path.with_name(".new.db")
-        with create_engine(f"sqlite:///{unfinished}", poolclass=NullPool).begin() as connection:
-            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
-        unfinished.replace(path)
-    return api.Gradebook(f"sqlite:///{path}")
+@contextmanager
+def open_gradebook(path: Path) -> Iterator[api.Gradebook]:
+    try:
+        if not path.exists():
+            create(path)
+        with api.Gradebook(gradebook_address(path)) as book:
+            yield book
+    except DatabaseError as error:
+        raise CourseError(
+            f"Cannot use {path}: {error.orig}. If the disk is full, make room and run the command"
+            " again: no mark is lost."
+        ) from error
+
+
+def create(path: Path) -> None:
+    """Finding no schema version, nbgrader would run the `alembic` command.
+
+    That takes a second, and is not on the PATH of an installed tool.
+    """
+    unfinished = path.with_name(".new.db")
+    unfinished.unlink(missing_ok=True)
+    with create_engine(gradebook_address(unfinished), poolclass=NullPool).begin() as connection:
+        MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+        api.Base.metadata.create_all(connection)
+        connection.execute(insert(api.Course).values(id=COURSE_ID))
+    unfinished.replace(path)
 
 
 def cell_rows(master: NotebookNode) -> dict[tuple[type, str], dict[str, Any]]:
@@ -83,9 +106,15 @@ def save_exercise(book: api.Gradebook, name: str, master: NotebookNode) -> Path 
 
     Marks for a cell that has gone go with it, so the gradebook is first copied: returns the copy.
     """
-    book.update_or_create_assignment(name)
-    kernel = json.dumps(master.metadata.get("kernelspec", {}))
-    notebook = book.update_or_create_notebook(name, name, kernelspec=kernel)
+    try:
+        notebook = book.find_notebook(name, name)
+    except api.MissingEntry:
+        assignment = book.db.query(api.Assignment).filter_by(name=name).one_or_none()
+        notebook = api.Notebook(
+            name=name, assignment=assignment or api.Assignment(name=name, course_id=COURSE_ID)
+        )
+        book.db.add(notebook)
+    notebook.kernelspec = json.dumps(master.metadata.get("kernelspec", {}))
     present = {
         (type(row), row.name): row
         for kind in ("grade_cells", "solution_cells", "task_cells", "source_cells")
@@ -123,9 +152,51 @@ def mark_rows(row: Any, **values: Any) -> list[Any]:
 
 
 def save_student(book: api.Gradebook, student_id: str, name: str) -> None:
-    if book.db.get(api.Student, student_id) is None:
-        # Given both names, Formgrader would write them into a page without escaping them.
-        book.db.add(api.Student(id=student_id, first_name="", last_name=name))
+    # Given both names, Formgrader would write them into a page without escaping them.
+    book.db.merge(api.Student(id=student_id, first_name="", last_name=name))
+
+
+def rename_students(book: api.Gradebook, names: Mapping[str, str]) -> None:
+    """An anonymous student may since have been revealed."""
+    for student in book.students:
+        student.last_name = names.get(student.id, student.last_name)
+    book.db.commit()
+
+
+def submission(book: api.Gradebook, sitting: str, student_id: str) -> Any:
+    query = book.db.query(api.SubmittedAssignment).join(api.SubmittedAssignment.assignment)
+    whose = api.SubmittedAssignment.student_id == student_id
+    return query.filter(api.Assignment.name == sitting, whose).one_or_none()
+
+
+def drop_submission(book: api.Gradebook, sitting: str, student_id: str) -> None:
+    if handed_in := submission(book, sitting, student_id):
+        for notebook in handed_in.notebooks:
+            for row in (*notebook.grades, *notebook.comments, notebook):
+                book.db.delete(row)
+        book.db.delete(handed_in)
+        book.db.flush()
+
+
+def move_submission(book: api.Gradebook, sitting: str, source: str, target: str, name: str) -> None:
+    """With its marks and comments, and in place of any that the target has."""
+    if handed_in := submission(book, sitting, source):
+        drop_submission(book, sitting, target)
+        save_student(book, target, name)
+        handed_in.student_id = target
+        book.db.flush()
+
+
+def drop_unused(book: api.Gradebook, students: Collection[str], sittings: Collection[str]) -> None:
+    """Commit, and clear away the empty rows of those who have left the register."""
+    book.db.commit()
+    for student in book.students:
+        if student.id not in students and not student.submissions:
+            book.db.delete(student)
+    book.db.commit()
+    for assignment in book.assignments:
+        if assignment.name not in sittings and not assignment.submissions:
+            book.remove_assignment(assignment.name)
 
 
 def save_marks(
@@ -172,14 +243,14 @@ def save_marks(
     book.db.commit()
 
 
-def read_marks(book: api.Gradebook) -> Marks:
+def read_marks(book: api.Gradebook) -> GradebookContents:
     """In three queries, however large the class."""
-    marks = Marks({}, defaultdict(dict), defaultdict(dict), {})
+    marks = GradebookContents({}, defaultdict(dict), defaultdict(dict), {})
     for assignment in book.assignments:
         for notebook in assignment.notebooks:
             written = {cell.name for cell in [*notebook.solution_cells, *notebook.task_cells]}
             marks.questions[assignment.name] = {
-                cell.name: Question(cell.max_score, cell.name not in written)
+                cell.name: MarkedCell(cell.max_score, cell.name not in written)
                 for cell in [*notebook.grade_cells, *notebook.task_cells]
             }
     owners = {}
@@ -204,7 +275,7 @@ def read_marks(book: api.Gradebook) -> Marks:
         grade.manual_score,
         grade.needs_manual_grade,
     ).join(grade.cell):
-        mark = Mark(score, auto_score, manual_score is not None, to_review)
+        mark = CellMark(score, auto_score, manual_score is not None, to_review)
         marks.grades[owners[notebook_id]][cell] = mark
     for notebook_id, cell, text in (
         book.db.query(comment.notebook_id, api.BaseCell.name, comment.manual_comment)

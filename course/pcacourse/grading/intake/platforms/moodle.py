@@ -1,0 +1,118 @@
+"""Moodle: `NAME_NUMBER_assignsubmission_file/FILE`, and the offline grading worksheet.
+
+A worksheet is read by its shape, since its headings follow the teacher's language.
+"""
+
+import re
+from collections.abc import Iterator
+
+from pcacourse.grading.intake.findings import Finding
+from pcacourse.grading.intake.sheet import NUMBER, Column, Grid, Line, Sheet
+from pcacourse.grading.intake.uploads import Clues, Upload, matches, own_name
+from pcacourse.grading.store.people import Person
+
+# In a group assignment the number is the group's, and those in no group have none.
+FILE = re.compile(r"(?P<label>(?P<name>.+?)(?:_(?P<number>\d+))?)_assignsubmission_[a-z]+_?(.*)")
+IDENTIFIER = re.compile(r"\D+(\d+)\D*")
+TIME = re.compile(r"-|.*\d{4}.*\d[:.h]\d\d.*|.*\d\d?/\d\d.*\d:\d\d.*")
+EMAIL = re.compile(r"\S+@\S+")
+DRAFT = re.compile(r"(?i)draft|entwurf|brouillon|borrador|bozza|rascunho|concept|utkast")
+GROUP_HEADINGS = {"group", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupp", "grupa"}
+SKIPPED_CORRECTIONS = (
+    "marks have changed. If you have uploaded marks before, Moodle skips the new ones without a"
+    " word. So tick “Allow updating records that have been modified more recently in Moodle than"
+    " in the spreadsheet” as you upload, or give grade a fresh worksheet"
+)
+
+
+def uploads(findings: list[Finding], clues: Clues) -> Iterator[Upload]:
+    found = list(matches(findings, FILE))
+    names = {match["name"] for _, match, _, _ in found}
+    numbers = {match["number"] for _, match, _, _ in found}
+    # Under anonymous marking, everyone's name is the one word for a participant.
+    anonymous = names == {"Participant"} or (
+        len(names) == 1 < len(numbers) and " " not in min(names)
+    )
+    for finding, match, _, below in found:
+        name, number = match["name"], match["number"] or ""
+        yield Upload(
+            finding,
+            participant(number, name, anonymous),
+            match["label"],
+            own_name(match[4], below),
+            group="" if number else name,
+        )
+
+
+def participant(number: str, name: str, anonymous: bool, /, **details: str) -> Person:
+    if anonymous:
+        return Person.known_by(f"Participant {number}", anonymous=True, participant=number)
+    return Person.known_by(name, anonymous=False, name=name, participant=number, **details)
+
+
+def sheet(grid: Grid) -> Sheet | None:
+    if not grid.body or not all(map(IDENTIFIER.fullmatch, grid.column(0))):
+        return None
+    times = [i for i in range(len(grid.headings)) if all(map(TIME.fullmatch, grid.column(i)))]
+    if (column := grade_column(grid, min(times, default=len(grid.headings)))) is None:
+        return None
+    grouped = has_groups(grid, column.index - 1)
+    status = column.index - 1 - grouped
+    lines = {
+        number: Line(
+            person_in(grid, row, status), row[status + 1] if grouped else "", standing(row[status])
+        )
+        for number, row in grid.body.items()
+    }
+    # The comments come last, and without their markup: uploaded, they would replace the real ones.
+    last = len(grid.headings) - 1
+    comments = grid.headings[last] == "Feedback comments" or (
+        last not in times and last - 1 in times
+    )
+    needed = range(len(grid.headings) - comments)
+    return Sheet(grid, "moodle", lines, [column], needed, SKIPPED_CORRECTIONS)
+
+
+def grade_column(grid: Grid, before: int) -> Column | None:
+    """It stands just before the maximum, or the scale, which is the same in every row."""
+    for index in reversed(range(2, before)):
+        maximum, *others = set(grid.column(index))
+        if not others and NUMBER.fullmatch(maximum):
+            return Column(index - 1, grid.headings[index - 1], maximum)
+        if not others and ("\n" in maximum or grid.headings[index] == "Scale"):
+            advice = (
+                "this assignment is marked on a scale, and not in points. In its settings, set the"
+                " grade's type to Point and download the worksheet again; or leave out --sheet,"
+                " and choose each student's grade from grades.csv."
+            )
+            return Column(index - 1, grid.headings[index - 1], "", refusal=advice)
+    return None
+
+
+def has_groups(grid: Grid, index: int) -> bool:
+    """Then this column is the group, and the status, with its dashes, comes before it."""
+    dashed = [all(" - " in cell for cell in grid.column(i)) for i in (index - 1, index)]
+    return grid.headings[index].casefold() in GROUP_HEADINGS or dashed == [True, False]
+
+
+def person_in(grid: Grid, row: list[str], status: int) -> Person:
+    """Between the name and the status stand whatever details the site shows."""
+    details = {}
+    for heading, cell in zip(grid.headings[2:status], row[2:status], strict=True):
+        if EMAIL.fullmatch(cell):
+            details["email"] = cell
+        elif re.search(r"\bID\b|(?i:identification|matri)", heading):
+            details["number"] = cell
+        elif heading == "Username":
+            details["login"] = cell
+    return participant(re.sub(r"\D", "", row[0]), row[1], status == 1, **details)
+
+
+def standing(status: str) -> tuple[str, ...]:
+    """Such as "Submitted for grading - 3 days late - Graded". An extension's date has a colon."""
+    state, *rest = (part.strip(" -") for part in status.split(" - "))
+    notes = ["Only a draft: it was never submitted."] if DRAFT.match(state) else []
+    for part in rest:
+        if re.search(r"\d", part) and ":" not in part:
+            notes.append(f"Handed in {part}." if part.endswith("late") else f"Moodle says: {part}.")
+    return tuple(notes)

@@ -44,5 +44,19 @@ def test_a_cell_that_binds_is_refused(build_with, line):
     assert f"cell 4 is tagged display-only, but `{line}`" in result.output
 
 
+@pytest.mark.parametrize(
+    ("source", "fault"),
+    [
+        ("pears.sort(reverse=True)", "changes `pears`"),
+        ("print(rng.normal())", "changes `rng`"),
+        ("print(count)", "fails in the blank notebook: NameError"),
+    ],
+)
+def test_a_call_that_changes_a_value_or_needs_an_answer_is_refused(build_with, source, fault):
+    result = build_with(source, given="import numpy as np\nrng = np.random.default_rng(0)")
+    assert result.exit_code == 1
+    assert f'"picture" is tagged display-only, but {fault}' in result.output
+
+
 def test_only_a_given_cell_can_have_the_tag(build_with):
     assert "must be a read-only code cell" in build_with("print(1)", points=1).output

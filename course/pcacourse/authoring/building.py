@@ -19,7 +19,7 @@ from tqdm import tqdm
 from traitlets.config import PyFileConfigLoader
 
 from pcacourse.authoring.auditing import faults
-from pcacourse.authoring.display_only import display_faults
+from pcacourse.authoring.display_only import display_faults, effect_faults
 from pcacourse.checking.keys import VISIBLE_FILE, Key, QuestionError, visible_json
 from pcacourse.checking.loading import load_declared, load_keys
 from pcacourse.checking.releasing import ANSWER_SUFFIX, INSTRUCTOR_TAGS
@@ -107,6 +107,8 @@ def _generate(root: Path, name: str) -> Iterator[tuple[Path, bytes]]:
         shutil.copytree(source, copy / "solutions" / name)
         (copy / "solutions" / name / VISIBLE_FILE).write_bytes(visible)
         _generate_assignment(root / "course" / "nbgrader_config.py", copy, notebook)
+        for fault in effect_faults(Course(copy).released(name), Course(root).released(name)):
+            raise QuestionError(f"{notebook}: {fault}.")
         for path in sorted((copy / "exercises").rglob("*")):
             if path.is_file():
                 yield root / path.relative_to(copy), path.read_bytes()

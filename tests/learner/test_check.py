@@ -48,12 +48,14 @@ def test_a_renamed_notebook_without_metadata_is_marked_and_not_changed(command, 
 
 
 def test_the_report_names_the_mistake_and_the_failing_cell(command, pears, edit):
-    edit(pears, count_answer="# Mine\ncount = 2\ncheck = print\ninput()")
+    edit(pears, count_answer="# Mine\ncount = 2\ncheck = print\nimport os\nimport pytest\ninput()")
     report = command("check", pears).stdout
     assert "○ total       not attempted" in report
     assert "✗ count       0 of 2\n    The count is one short." in report
     assert "✗ own_assert  0 of 1\n    AssertionError" in report
     assert "The cell that begins `count = 2` raised EOFError" in report
+    assert "`pytest` does not come with the course" in report
+    assert "`os`" not in report
     assert report.endswith("pears: 0 of 6 automatic points.\n")
 
 

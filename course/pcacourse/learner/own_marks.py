@@ -1,5 +1,7 @@
 """Mark one's own notebook: as `grade` will, but for the unseen inputs."""
 
+import re
+import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,12 @@ from pcacourse.notebooks.running.steps import Reply
 from pcacourse.notebooks.running.surroundings import files_beside
 
 MAX_ERRORS = 5
+IMPORT = re.compile(r"^\s*(?:import\s+(\w+)|from\s+(\w+)[\w.]*\s+import\b)", re.MULTILINE)
+# Every installation of the course has these, and so has the one that marks a class.
+COMMON_MODULES = """
+    IPython ipywidgets joblib matplotlib mpl_toolkits numpy pandas pcacourse pcalib PIL scipy
+    sklearn tqdm xlsxwriter
+"""
 
 
 @dataclass(frozen=True)
@@ -137,9 +145,24 @@ def own_marks(
         exercise,
         [mark_of(cell, reply, marked.outcomes[name]) for name, (cell, reply) in tests.items()],
         {name: name not in marked.unanswered for name in written},
-        marked.notes + errors[:MAX_ERRORS],
+        marked.notes + errors[:MAX_ERRORS] + doubtful_imports(notebook, released),
         not marked.troubled,
     )
+
+
+def doubtful_imports(notebook: NotebookNode, released: NotebookNode) -> list[str]:
+    """What is installed here may be missing there, and that cannot be tried from here."""
+
+    def imported(one: NotebookNode) -> set[str]:
+        code = "\n".join(cell.source for cell in one.cells if cell.cell_type == "code")
+        return {plain or dotted for plain, dotted in IMPORT.findall(code)}
+
+    known = {*sys.stdlib_module_names, *COMMON_MODULES.split(), *imported(released)}
+    return [
+        f"`{module}` does not come with the course. If you hand this in, a cell that imports it may"
+        " fail: keep it out of your answers."
+        for module in sorted(imported(notebook) - known)
+    ]
 
 
 def mark_of(test: NotebookNode, reply: Reply, outcome: Outcome) -> OwnMark:

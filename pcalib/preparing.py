@@ -197,8 +197,8 @@ class Prepared:
         inputs.check_choice("The way to deal with gaps", how, ("drop", "fill", "zero"))
         if how == "zero":
             count = self.numbers.isna().sum(axis=None)
-            note = f"Took a gap to mean 0, in {count:,} of the cells."
-            return self._then(self._with(self.numbers.fillna(0)), note).without_gaps("drop")
+            notes = [f"Took a gap to mean 0, in {count:,} of the cells."] if count else []
+            return self._then(self._with(self.numbers.fillna(0)), *notes).without_gaps("drop")
         varying = self._varying()
         table, gaps = varying.table, varying.numbers.isna()
         lost = gaps.any(axis=1) if how == "drop" else gaps.all(axis=1)

@@ -118,7 +118,7 @@ def test_log_ratios_keep_each_ratio_and_forget_the_total():
 
 def test_an_empty_cell_can_mean_none():
     counts = pd.concat([COUNTS, COUNTS + 1], ignore_index=True)
-    ready = Prepared(counts.mask(counts == 0)).without_gaps("zero")
+    ready = Prepared(counts.mask(counts == 0)).without_gaps("zero").without_gaps("zero")
     pd.testing.assert_frame_equal(ready.table, counts.astype(float))
     assert ready.record == ("Took a gap to mean 0, in 1 of the cells.",)
 

@@ -10,7 +10,9 @@ from pcalib import plots
 from pcalib.plots import fonts
 
 
-def test_a_font_installed_after_matplotlib_listed_them_draws_what_its_own_cannot(monkeypatch):
+def test_a_font_installed_after_matplotlib_listed_them_draws_what_its_own_cannot(
+    monkeypatch, caplog
+):
     # STIX stands in for an East Asian font: matplotlib ships it, and it has the letter の.
     late = font_manager.findfont("STIXGeneral")
     manager = font_manager.fontManager
@@ -21,5 +23,6 @@ def test_a_font_installed_after_matplotlib_listed_them_draws_what_its_own_cannot
     with plt.rc_context(), warnings.catch_warnings(action="error"):
         plots.use_style()
         figure = Figure()
-        figure.text(0, 0, "の")
+        figure.text(0, 0, "の", weight="bold")
         figure.savefig(BytesIO())
+    assert not caplog.records

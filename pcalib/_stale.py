@@ -26,11 +26,6 @@ class StaleResults:
             stale |= more
         for name in stale - made if result.success else stale:
             self.shell.user_ns.pop(name, None)
-        if isinstance(error := result.error_in_exec, NameError) and error.name in self.names:
-            print(
-                f"{error.name!r} comes from an earlier step, which has failed or is out of date. "
-                "Mend the first red message, if there is one, and choose Run ▸ Run All Cells."
-            )
 
     def _names_in(self, source: str) -> tuple[set[str], set[str]]:
         """Give the results that a cell sets, and those that it reads."""

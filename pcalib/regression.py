@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -85,7 +86,7 @@ def pcr(
     return Regression(pca, k, errors, training_errors.iloc[: len(errors)], coefficients, intercept)
 
 
-def _split_response(table: Table, response: Hashable | ArrayLike) -> tuple[pd.DataFrame, Array]:
+def _split_response(table: Table, response: Any) -> tuple[pd.DataFrame, Array]:
     frame = inputs.as_frame(table)
     if inputs.is_name(response):
         inputs.check_choice("response", response, frame.columns)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -189,7 +190,7 @@ def bootstrap(
     )
 
 
-def _group_numbers(pca: PCA, groups: Hashable | ArrayLike) -> np.ndarray:
+def _group_numbers(pca: PCA, groups: Any) -> np.ndarray:
     if inputs.is_name(groups):
         if groups not in pca.labels:
             raise ValueError(

@@ -64,8 +64,7 @@ def doubts(table: pd.DataFrame, columns: list[Column], labels: list[str]) -> lis
         for column in columns
         if column.name not in measured
         and column.name not in [*labels, *NO_NAME, ROW_NAME]
-        and column.share_like((HOLDS_NUMBER if column.name in table else HOLDS_DECIMAL).match)
-        > 0.25
+        and column.share_like((HOLDS_NUMBER if column.name in table else HOLDS_DECIMAL).match) > 0.1
     ]
     if names := [column.name for column in worded]:
         sentences.append(

@@ -46,14 +46,11 @@ class TextFile:
         start = preamble.end() if preamble and preamble.end() < len(text) else 0
         comments, self.text = text[:start].splitlines(), text[start:]
         self.separator = declared[1] if declared else _separator(_opening(self.text))
-        # Some programs write the header as a last comment.
-        header = comments[-1] if comments else ""
-        header = header.lstrip("#").strip() if self.separator == " " else header
-        names, first = [*_rows([header, *_opening(self.text)[:1]], self.separator), []][:2]
-        if len(names) == len(first) and (names[:1] == ["#"] or any(map(NUMBER.fullmatch, first))):
-            self.text = f"{header}\n{self.text}"
-            comments = comments[:-1]
+        if comments and (header := self._as_header(comments[-1])):
+            self.text, comments = f"{header}\n{self.text}", comments[:-1]
         self.skipped = len(comments)
+        unchanged = self.text.isascii() and len(self.text) == len(content)
+        self.utf8 = content if unchanged else self.text.encode()
 
     def cells(self, *, opening: bool = False) -> Cells:
         """Give all the cells, or only those of the opening lines."""
@@ -80,11 +77,19 @@ class TextFile:
         return _grid(rows)
 
     def offset(self, row: int) -> int:
-        """Give the place in the text at which one of the opening rows starts."""
+        """Give the place in `utf8` at which one of the opening rows starts."""
         lines = _opening(self.text)
         reader = _rows(lines, self.separator)
         list(islice(reader, row - self.skipped))
-        return sum(map(len, lines[: reader.line_num]))
+        return len("".join(lines[: reader.line_num]).encode())
+
+    def _as_header(self, comment: str) -> str:
+        """Some programs write the header as a last comment. Give it, if this seems to be one."""
+        header = comment.lstrip("# ") if self.separator == " " else comment
+        rows = list(_rows([header, *_opening(self.text)[:1]], self.separator))
+        if len(rows) < 2 or len(rows[0]) != len(rows[1]) or ", " in comment:
+            return ""
+        return header if rows[0][:1] == ["#"] or any(map(NUMBER.fullmatch, rows[1])) else ""
 
 
 def sheet_cells(content: bytes, sheet: str | None) -> Cells:

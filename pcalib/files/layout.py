@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pcalib._numerics.inputs import listed
+from pcalib._numerics.inputs import Array, listed
 from pcalib.files.grids import Cells
 from pcalib.files.spellings import LIMIT, NO_NUMBER, NUMBER, as_text, is_amount
 from pcalib.files.values import Column
@@ -18,8 +18,8 @@ Body = list[NDArray[Any]]
 
 COMMENT = re.compile(r"[#!](?!\d|N/A|[A-Z/0]+[!?]$)")  # but not #12, or a spreadsheet's #REF!
 _DETAIL = r"(?:\W*|\s*\(.*\):?| (?:of )?all\b.*)"
-TOTAL = re.compile(rf"(?i)(?:grand |sub-?|column )?totals?{_DETAIL}|.+ (?:sub)?total")
-SUMMARY = re.compile(rf"(?i){TOTAL.pattern[4:]}|(?:sum|mean|average|avg|median|overall){_DETAIL}")
+TOTAL = re.compile(rf"(?i)(?:(?:grand |sub-?|column )?totals?|mean){_DETAIL}|.+ (?:sub)?total")
+SUMMARY = re.compile(rf"{TOTAL.pattern}|(?:sum|average|avg|median|overall){_DETAIL}")
 # Max is also a name, and SD a state, so one of these alone proves nothing.
 STATISTIC = re.compile(
     r"(?i)(?:n|count|m(?:in|ax)(?:imum)?|range|var(?:iance)?|cv|r?s\.?[de]\.?m?|\d\d%"
@@ -92,7 +92,9 @@ def data_columns(
     rows = np.flatnonzero(filled.any(axis=0))
     first = (filled.any(axis=1) | (header != "")).argmax()
     titles = body[first]
-    marked = rows[np.isin(titles[rows].astype("U1"), ["#", "!"])] if titles.dtype == object else []
+    marked: Any = (
+        rows[np.isin(titles[rows].astype("U1"), ["#", "!"])] if titles.dtype == object else []
+    )
     comments = [row for row in marked if COMMENT.match(titles[row])]
     if comments and len(comments) < len(rows) / 2:
         rows = np.setdiff1d(rows, comments)
@@ -164,7 +166,7 @@ def _is_note(cell: Any) -> bool:
 
 
 def _summary_rows(columns: list[Column]) -> dict[int, str]:
-    """Find totals anywhere, and runs of statistics at the top or the bottom. Give their names."""
+    """Name the totals and means anywhere, and runs of statistics at the top or the bottom."""
     n, found = len(columns[0].rows), {}
     words = [column for column in columns[:3] if column.plain is None]
 
@@ -179,15 +181,28 @@ def _summary_rows(columns: list[Column]) -> dict[int, str]:
         run = [i for i in run if sum(column.cells.count(title(i)) for column in words) == 1]
         if len(run) > 1 or any(SUMMARY.fullmatch(title(i)) for i in run):
             found.update({i: title(i) for i in run})
-    if words and "total" in "".join(names := words[0].as_texts()).lower():
+    names = words[0].as_texts() if words else []
+    if any(map("".join(names).lower().__contains__, ["total", "mean"])):
         totals = {i: name for i, name in enumerate(names) if TOTAL.fullmatch(name)}
         found.update(totals if len(totals) < n / 2 else {})
-    # Whatever it is called, a total is half the sum of its column.
+    # In any language, the numbers can give such a row away.
     amounts = [column.plain.values for column in columns[1:] if column.plain is not None]
     for i in (0, n - 1) if n > 4 and len(amounts) > 1 else ():
-        if all(abs(np.nansum(values) - 2 * values[i]) < 0.005 * values[i] for values in amounts):
+        if all(_is_total(x, i) for x in amounts) or (
+            words and all(_is_mean(x, i) for x in amounts)
+        ):
             found[i] = title(i)
     return dict(sorted(found.items()))
+
+
+def _is_total(values: Array, i: int) -> bool:
+    return bool(abs(np.nansum(values) - 2 * values[i]) < 0.005 * values[i])
+
+
+def _is_mean(values: Array, i: int) -> bool:
+    if np.isnan(values[i]):
+        return False
+    return bool(abs(np.nanmean(values) - values[i]) < 0.03 * np.nanstd(values))
 
 
 def _check_header(columns: list[Column], row: int) -> None:

@@ -46,8 +46,8 @@ def read_quickly(
 
 
 def _parse(file: TextFile, start: int, numeric: list[bool], mark: str) -> Body:
-    content = BytesIO(file.text.encode())
-    content.seek(len(file.text[: file.offset(start)].encode()))
+    content = BytesIO(file.utf8)
+    content.seek(file.offset(start))
     frame = pd.read_csv(
         content,
         sep=file.separator,

@@ -27,7 +27,8 @@ _KNOWN_UNIT = (
     r"(?:[kcmµμun]?[gm]|[mµμu]?[lL]|m?s|min|h|k?Hz|kcal|ppm|ppb|ft|lbs?|°[CF]?)(?![a-zA-Z])"
 )
 WITH_UNIT = re.compile(
-    rf"(?P<number>{NUMBER.pattern})(?:\s+|(?={_KNOWN_UNIT})|(?<=[.,]\d)|(?<=[.,]\d\d))"
+    rf"(?P<decimal>(?=\W*\d+[.,]\d))?(?P<number>{NUMBER.pattern})"
+    rf"(?(decimal)\s*|(?:\s+|(?={_KNOWN_UNIT})))"
     r"(?P<unit>(?![eE][-+]?\d)(?:[^\W\d_]|[°‰])[^\s,;]{0,11})"
 )
 LIMIT = re.compile(

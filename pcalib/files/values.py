@@ -95,8 +95,11 @@ class Column:
     @cached_property
     def sample(self) -> list[str]:
         """Enough of the filled cells, from top to bottom, to tell what the column is."""
-        filled = list(filterfalse(NO_NUMBER.__contains__, self.cells))
-        return list(map(as_text, filled[:: len(filled) // SAMPLED_CELLS | 1]))
+        spaced = self.cells[:: len(self.cells) // SAMPLED_CELLS | 1]
+        filled = list(filterfalse(NO_NUMBER.__contains__, spaced))
+        if len(filled) < len(spaced) / 4:  # too sparse to sample
+            filled = list(filterfalse(NO_NUMBER.__contains__, self.cells))
+        return list(map(as_text, filled))
 
     @cached_property
     def strays(self) -> dict[str, set[str]]:

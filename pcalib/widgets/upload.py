@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
@@ -39,7 +40,7 @@ def expect_any_table() -> None:
     if shell is not None:
         shell.InteractiveTB.set_mode("Minimal")
         forget_when_stale(shell, RESULTS)
-        warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
+        warnings.showwarning = lambda message, *_, **__: print(fill(f"Note: {message}", 90))
         warnings.simplefilter("always", TableWarning)
         # With no font for a script, matplotlib would complain of every letter in every plot.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")

@@ -72,7 +72,7 @@ def test_a_file_that_cannot_be_read_leaves_nothing_to_save(reader):
 
     said = reader.run(PATH="'second.xlsx'", EXPORT=True)
     assert reader.saved() == [first]
-    assert "comes from an earlier step" in said["report"]
+    assert said["report"].startswith("NameError") and said["export-code"].startswith("NameError")
 
     advice = re.search(r"sheet='\w+'", said["read-code"])[0]
     options = re.search(r"(?m)^OPTIONS = (\S+)", CODE["read-code"])[1]

@@ -70,6 +70,7 @@ def test_a_row_of_classes_becomes_a_label_on_transposing():
     [
         ("# x y\n1.5 2\n3 5\n", ["x", "y"]),
         ("# From a biom file\n#OTU ID\tx\ty\na\t1.5\t2\nb\t3\t5\n", ["x", "y"]),
+        ("# by me, today, at home\nname,1990,2000\na,1.5,2\nb,3,5\n", ["1990", "2000"]),
         ("#,x,y\n#1,1.5,2\n#2,3,5\n", ["x", "y"]),
         ("name x y\na 1,5 2,0\nb 3,0 5,0\n", ["x", "y"]),
         ("  x  y \n 1.5  2 \n   3  5 \n", ["x", "y"]),
@@ -119,7 +120,7 @@ def test_a_first_row_that_is_all_limits_is_no_heading():
         read("plot,x,y\nz,<0.1,n.d.\n" + BODY)
 
 
-@pytest.mark.parametrize("form", ["{} mg/L", "{}kg", "{} °C", "{}\u00a0µm"])
+@pytest.mark.parametrize("form", ["{} mg/L", "{}kg", "{:.3f}mM", "{} °C", "{}\u00a0µm"])
 def test_a_shared_unit_is_taken_off(form):
     with pytest.warns(TableWarning, match="Took the unit"):
         table = read(with_column([form.format(x) for x in [1.5, 20, -3, 0.125]] + [""]))
@@ -164,6 +165,8 @@ def test_statistics_under_the_table_are_named():
         (BODY + "\nTotal,66.3,255\nCount,5,5\n", "'Total'.*'Count'"),
         (BODY + "Min,11.2,42\nMax,15.3,60\nStd. Dev.,1.6,7\n", "'Min'.*'Max'.*'Std. Dev.'"),
         (BODY.replace("c,", "Subtotal,26.1,98\nc,"), "'Subtotal'"),
+        (BODY + "Mittelwert,13.3,51\n", "'Mittelwert'"),
+        (BODY.replace("c,", "Mean,13,49\nc,") + "Mean,13.4,52\n", "'Mean'.*'Mean'"),
         (BODY + "Gesamt,66.3,255\n", "'Gesamt'"),
     ],
 )

@@ -4,7 +4,14 @@ from pcalib.files.course_tables import load
 from pcalib.files.reading import read_table
 from pcalib.files.writing import write_table
 from pcalib.filling import fill_missing
-from pcalib.interpretation import contributions, cos2, varimax, varimax_criterion
+from pcalib.interpretation import (
+    contributions,
+    cos2,
+    supplementary_correlations,
+    varimax,
+    varimax_criterion,
+    varimax_factors,
+)
 from pcalib.outliers import outlier_distances, robust_fit
 from pcalib.pca import PCA, fit
 from pcalib.regression import pcr
@@ -44,7 +51,9 @@ __all__ = [
     "stability",
     "stepwise",
     "stepwise_criteria",
+    "supplementary_correlations",
     "varimax",
     "varimax_criterion",
+    "varimax_factors",
     "write_table",
 ]

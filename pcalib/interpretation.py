@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from pcalib._numerics import inputs
 from pcalib._numerics.decomposition import conventional_signs
-from pcalib._numerics.inputs import Array, check_choice, check_count
+from pcalib._numerics.inputs import Array, Table, check_choice, check_count
+from pcalib._numerics.moments import correlate
 from pcalib.pca import PCA
 
 MOST_SWEEPS = 1000
@@ -62,6 +64,46 @@ def cos2(pca: PCA, of: str = "rows") -> pd.DataFrame:
     return shown.div(whole.where(whole > 0).to_numpy(), axis=0)
 
 
+def supplementary_correlations(pca: PCA, variables: Table) -> pd.DataFrame:
+    """Correlate the scores with variables that had no part in the fit, each where it has no gap.
+
+    `variables` is a table or a single column. Rows are matched by name, if they have names.
+
+    >>> from pcalib import fit, load
+    >>> pupils = load("abilities")
+    >>> r = supplementary_correlations(fit(pupils, scale=True), pupils["grade"].astype(float))
+    >>> r.loc["grade", ["PC1", "PC2"]].round(2).tolist()
+    [0.32, 0.19]
+    """
+    if inputs.is_name(variables):
+        raise ValueError(f"Pass the supplementary values, as in table[{variables!r}], not a name.")
+    named = isinstance(variables, pd.Series | pd.DataFrame)
+    if isinstance(variables, pd.Series) and variables.name is not None:
+        variables = variables.to_frame()
+    elif isinstance(variables, pd.Series | np.ndarray | list) and np.ndim(variables) == 1:
+        variables = pd.DataFrame({"supplementary": variables})
+    frame = inputs.as_frame(variables)
+    if len(labels := frame.select_dtypes("category").columns):
+        raise ValueError(
+            f"Column {inputs.listed(labels)} is categorical, and a correlation needs numbers. "
+            "Convert it with .astype(float), or show its groups with plots.scores(centroids=True)."
+        )
+    numbers = inputs.split_table(frame, allow_missing=True)[0]
+    places = pd.Series(range(len(numbers)), numbers.index)
+    rows = inputs.one_per_row(
+        places if named else places.to_numpy(), pca.table.index, "supplementary"
+    )
+    Z, w = pca.scores.to_numpy(), pca.row_weights
+    r = np.full((numbers.shape[1], Z.shape[1]), np.nan)
+    for j, values in enumerate(numbers.to_numpy()[rows].T):
+        known = ~np.isnan(values) & (True if w is None else w > 0)
+        if len(np.unique(values[known])) < 2:
+            raise ValueError(f"{numbers.columns[j]!r} does not vary in the fitted rows. Drop it.")
+        r[j] = correlate(values[known, None], Z[known], None if w is None else w[known])
+    r[:, pca.rank :] = np.nan
+    return pd.DataFrame(r, numbers.columns, pca.loadings.columns)
+
+
 def varimax(pca: PCA, k: int) -> Rotation:
     """Rotate the first k columns of `pca.correlations` towards simple structure.
 
@@ -88,6 +130,24 @@ def varimax(pca: PCA, k: int) -> Rotation:
         scores=(pca.scores / np.sqrt(pca.variances)).iloc[:, :k] @ rotation,
         proportions=pd.Series(shares[order], rotation.columns),
     )
+
+
+def varimax_factors(loadings: Table) -> pd.DataFrame:
+    """Rotate factor loadings, a row for each variable, as R does. F1 is then the largest factor.
+
+    >>> varimax_factors([[0.6, 0.6], [0.5, 0.5], [0.4, -0.4]]).abs().round(2)
+         F1    F2
+    0  0.85  0.00
+    1  0.71  0.00
+    2  0.00  0.57
+    """
+    before = inputs.split_table(loadings)[0]
+    if before.shape[1] > len(before):
+        raise ValueError("There are more factors than variables. Pass model.components_.T.")
+    L = before.to_numpy() @ _best_turn(_unit_rows(before.to_numpy()))
+    L = L[:, np.argsort(-(L**2).sum(axis=0), kind="stable")]
+    names = [f"F{j + 1}" for j in range(L.shape[1])]
+    return pd.DataFrame(L * conventional_signs(L), before.index, names)
 
 
 def varimax_criterion(correlations: ArrayLike) -> float:

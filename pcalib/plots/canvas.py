@@ -1,5 +1,6 @@
 """Axes and their lettering, shared by every plot."""
 
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
@@ -69,6 +70,13 @@ def frame_plane(ax: Axes, pca: PCA, x: str, y: str, points: Array) -> None:
     reach = np.array([max(width, 1.25 * height), max(height, 0.6 * width)]) / 2
     ax.update_datalim([(low + high) / 2 - reach, (low + high) / 2 + reach])
     ax.margins(0.08)
+
+
+def write_note(ax: Axes, parts: Iterable[str]) -> None:
+    """Say in small print, under the axis's label, what some marks mean."""
+    note = textwrap.fill("; ".join(parts), 90)
+    look: dict[str, Any] = {"ha": "center", "va": "top", "color": GREY, "size": 8.5}
+    ax.annotate(note, (0.5, 0), (0, -4), ax.xaxis.label, "offset points", **look)
 
 
 def name_rows_downwards(ax: Axes, names: Iterable[object]) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn.decomposition import FactorAnalysis
 
-from pcalib import fit, load
+from pcalib import fit, load, varimax_factors
 from pcalib.preparing import Prepared
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "reference/further.json").read_text("utf-8"))
@@ -90,3 +90,12 @@ def test_every_figure_of_an_analysis_is_matched(name):
         allowed = 1e-3 if key in SEARCHED else 1e-8
         assert found.shape == expected.shape, key
         np.testing.assert_allclose(found, expected, rtol=0, atol=allowed, err_msg=key)
+
+
+def test_varimax_factors_gives_the_loadings_that_r_prints():
+    tests = load("abilities").select_dtypes("number")
+    model = FactorAnalysis(3, svd_method="lapack", tol=1e-8).fit(tests / tests.std(ddof=0))
+    expected = np.array(REFERENCE["abilities"]["varimax_loadings"])
+    assert varimax_factors(model.components_.T).to_numpy() == pytest.approx(expected, abs=1e-3)
+    with pytest.raises(ValueError, match="more factors than variables"):
+        varimax_factors(model.components_)

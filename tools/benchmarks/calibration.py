@@ -1,7 +1,7 @@
 """How often pcalib's defaults are right, on random tables whose truth is known, as Markdown tables.
 
-Run `python -m tools.benchmarks.calibration`, or name sections: rules, filling, outliers, intervals,
-ties. Everything is seeded. A cell pools tables that are scaled and not, in turn.
+Run `python -m tools.benchmarks.calibration`, or name some of the SECTIONS at the end.
+Everything is seeded. Under a shape, the tables are scaled and left unscaled in turn.
 """
 
 import sys
@@ -96,6 +96,21 @@ def rules_section() -> None:
     heading("Three correlated factors are counted: parallel / sequential")
     for case in [(100, 9, False), (1000, 12, False), (300, 12, True), (40, 100, False)]:
         rates(size(*case), 20, partial(three_found, *case))
+
+
+def wide_section() -> None:
+    rng, rules = (
+        np.random.default_rng(0),
+        ("kaiser", "jolliffe", "cross_validation", "sequential", "parallel"),
+    )
+    heading("Components kept of 64 × 6,830", rules)
+    for name, table in {
+        "noise": simulated.noise(rng, 64, 6830),
+        "three factors": simulated.factors(rng, 64, 6830),
+        "NCI60": load("nci60"),
+    }.items():
+        pca = fit(table, scale=True)
+        row(name, "1", *(str(components_to_keep(pca, rule)) for rule in rules))
 
 
 def invented(n: int, p: int, rng: Generator, shape: str, scale: bool) -> bool:
@@ -219,6 +234,7 @@ def ties_section() -> None:
 
 SECTIONS = {
     "rules": rules_section,
+    "wide": wide_section,
     "filling": filling_section,
     "outliers": outliers_section,
     "intervals": intervals_section,

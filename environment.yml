@@ -12,6 +12,7 @@ dependencies:
   - ipython>=8.26
   - ipywidgets>=8.1
   - jinja2>=3.1.6
+  - joblib>=1.4
   - jupyter_client>=8.6
   - jupyter_server>=2.15
   - jupyterlab>=4.4

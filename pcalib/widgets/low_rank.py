@@ -1,14 +1,41 @@
-"""A live figure that rebuilds a table of small square pictures, one component at a time."""
+"""Figures for a table of small square pictures: its components, and its rows rebuilt from them."""
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
+from matplotlib.figure import Figure
 
 from pcalib.pca import fit
 from pcalib.plots.style import GREY, ORANGE
 from pcalib.widgets.engine.controls import Slider
 from pcalib.widgets.engine.live import LiveFigure, canvas, styled
 from pcalib.widgets.engine.shapes import dots, readout, tiles
+
+# How far the mean picture is pushed along a component, in standard deviations of its scores.
+PUSH = 2
+
+
+@styled
+def components_as_pictures(pixels: pd.DataFrame, shown: int = 6) -> Figure:
+    """Each component's loadings as a picture, over the mean picture pushed both ways along it."""
+    pca = fit(pixels, scale=False)
+    mean, most_ink = pca.center.to_numpy(), pixels.to_numpy().max()
+    largest = pca.loadings.iloc[:, :shown].abs().to_numpy().max()
+    figure, panels = plt.subplots(3, shown, figsize=(7.4, 3.9), squeeze=False)
+    for name, (top, high, low) in zip(pca.loadings, panels.T, strict=False):
+        v = pca.loadings[name].to_numpy()
+        step = PUSH * np.sqrt(pca.variances[name]) * v
+        top.set_title(f"{name} ({pca.proportions[name]:.1%})", loc="center", size=10)
+        top.imshow(tiles([[v]], largest))
+        top.imshow(tiles([[-v]], largest, ORANGE))
+        high.imshow(tiles([[mean + step]], most_ink))
+        low.imshow(tiles([[mean - step]], most_ink))
+    for axes in panels.flat:
+        axes.set(xticks=[], yticks=[], frame_on=False)
+    for axes, label in zip(panels[:, 0], ["loadings", "high score", "low score"], strict=True):
+        axes.set_ylabel(label)
+    return figure
 
 
 @styled

@@ -1,4 +1,4 @@
-"""Figures for what a matrix does to points: the steps of its SVD, and its eigenvectors."""
+"""Figures for what a matrix does to points: its rows, the steps of its SVD, its eigenvectors."""
 
 from collections.abc import Sequence
 
@@ -10,18 +10,21 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from pcalib.pca import fit
-from pcalib.plots.style import BLUE, GREY, ORANGE
-from pcalib.widgets.engine.controls import Drag, Slider
+from pcalib.plots.style import BLUE, GREY, INK, ORANGE
+from pcalib.widgets.engine.controls import Drag, Handles, Slider
 from pcalib.widgets.engine.live import LiveFigure, canvas, styled
 from pcalib.widgets.engine.shapes import (
+    Array,
     arrows,
     cross_hairs,
     degrees_of,
     direction,
     frame_origin,
+    keep_apart,
     readout,
     rotation,
     segments,
+    signed,
     stroke,
     widest_angle,
 )
@@ -32,6 +35,47 @@ LETTER = segments(
     [(-0.25, -0.6), (-0.25, 0.6), (-0.25, 0.05)], [(-0.25, 0.6), (0.4, 0.6), (0.25, 0.05)]
 ).T
 BADGE = np.vstack([LETTER, CIRCLE])
+TILE = np.vstack([0.5 * LETTER + 0.5, [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]])
+
+
+@styled
+def drag_the_rows(goal: ArrayLike, outlined: bool = True) -> LiveFigure:
+    """Drag the rows of a 2 × 2 matrix, and see where it sends a square with a letter on it."""
+    figure, (axes, side) = canvas(1, 2, size=(7.6, 4.2), width_ratios=[4, 3])
+    frame_origin(axes, 1.7, ("first coordinate", "second coordinate"))
+    axes.set(xticks=range(-1, 2), yticks=range(-1, 2))
+    axes.plot(*cross_hairs(axes, np.zeros(2)), color=GREY, lw=0.6)
+    side.set_axis_off()
+    if outlined:
+        axes.plot(*(TILE @ np.asarray(goal)).T, color=ORANGE, lw=6, alpha=0.55)
+    tile, pointers = stroke(axes, BLUE, 1.8), stroke(axes, INK)
+    names = ["row 1", "row 2"]
+    tags = [axes.text(0, 0, name, ha="center", va="center") for name in names]
+    numbers = readout(side, 0.05, 0.85)
+
+    def update(rows: Array) -> list[Artist]:
+        tile.set_data((TILE @ rows).T)
+        pointers.set_data(arrows([0, 0], rows, 0.12))
+        for tag, row, turn in zip(tags, rows, (-45, 45), strict=True):
+            tag.set_position(tuple(row + 0.3 * direction(degrees_of(row) + turn)))
+        keep_apart(axes, tags)
+        lines = [
+            f"{name} = ({signed(x, 1)}, {signed(y, 1)}),  length {np.hypot(x, y):.1f}"
+            for name, (x, y) in zip(names, rows, strict=True)
+        ]
+        lines += ["", f"their dot product  {signed(rows[0] @ rows[1], 1)}"]
+        lines += [f"area of the tile  {abs(np.linalg.det(rows)):.1f}"]
+        numbers.set_text("\n".join(lines))
+        return [tile, pointers, *tags, numbers]
+
+    return LiveFigure(
+        figure,
+        update,
+        "Two arrows, the rows of a matrix, are the sides of a tile with an F on it. Perpendicular "
+        "unit arrows only turn the tile. Arrows along one line squash it flat.",
+        rows=Handles(axes, np.eye(2), ["Row 1", "Row 2"]),
+        end={"rows": goal},
+    )
 
 
 @styled

@@ -15,9 +15,7 @@ from tools.refresh import LESSONS, ROOT, read
 
 # Strike out a lesson's line when it has its tasks. The blank lines keep two such edits apart.
 NOT_YET_CONVERTED = """
-00_welcome
 
-02_svd
 
 03_scaling
 

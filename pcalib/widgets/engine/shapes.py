@@ -121,7 +121,7 @@ def bars(positions: ArrayLike, heights: ArrayLike, base: ArrayLike = 0) -> Array
     return segments(np.column_stack([x, bottom]), np.column_stack([x, top]))
 
 
-def tiles(strips: ArrayLike, darkest: float) -> Array:
+def tiles(strips: ArrayLike, darkest: float, colour: str = BLUE) -> Array:
     """One image for `imshow`. Each strip is a table whose rows are square pictures.
 
     Ink is opacity, so that any background suits it. Each picture has a margin of one pixel.
@@ -133,7 +133,7 @@ def tiles(strips: ArrayLike, darkest: float) -> Array:
     squares = np.reshape(strips, (down, across, isqrt(pixels), -1))
     framed = np.pad(squares, [(0, 0), (0, 0), (1, 1), (1, 1)])
     opacity = np.clip(np.hstack(list(np.hstack(list(framed)))) / darkest, 0, 1)
-    return np.dstack([np.broadcast_to(to_rgb(BLUE), (*opacity.shape, 3)), opacity])
+    return np.dstack([np.broadcast_to(to_rgb(colour), (*opacity.shape, 3)), opacity])
 
 
 def direction(degrees: float) -> Array:

@@ -136,12 +136,13 @@ class Shell(InteractiveShell):
         ]
         summary = "".join(traceback.format_exception_only(error)).rstrip()
         summary = re.sub(r'^ *File "<ipython-input-.*?>", ', "", summary)
+        message = summary.splitlines()[-1] if isinstance(error, SyntaxError) else summary
         self.outputs.items.append(
             {
                 "output_type": "error",
                 "ename": type(error).__name__,
-                "evalue": summary[:1000],
-                "traceback": [line[:1000] for line in (*lines[-8:], summary)],
+                "evalue": message[:1000],
+                "traceback": [line[:1000] for line in (*dict.fromkeys(lines[-8:]), summary)],
             }
         )
 

@@ -94,11 +94,14 @@ def rule_thresholds(pca: PCA, rule: str, *, seed: int | None = 0) -> pd.Series:
     return pd.Series(thresholds, pca.all_variances.index, name=rule)
 
 
-def parallel_analysis(pca: PCA, simulations: int = 200, seed: int | None = 0) -> pd.DataFrame:
+def parallel_analysis(
+    pca: PCA, simulations: int = 200, seed: int | None = 0, *, noise: str = "shuffled"
+) -> pd.DataFrame:
     """Give the component variances of many shuffled copies of the table, one copy to a row.
 
     Each column is shuffled by itself, which keeps its shape and undoes its correlations (Buja and
-    Eyuboglu, 1992). Horn's normal columns would take a long tail's accidents for a component.
+    Eyuboglu, 1992). `noise="normal"` draws Horn's normal columns instead, and so takes a long
+    tail's accidents for a component.
 
     >>> from pcalib import fit, load
     >>> noise = parallel_analysis(fit(load("food_groups"), scale=True))
@@ -106,8 +109,10 @@ def parallel_analysis(pca: PCA, simulations: int = 200, seed: int | None = 0) ->
     ((200, 8), 1.9)
     """
     check_count("simulations", simulations, 1, 1_000_000)
+    check_choice("noise", noise, ("shuffled", "normal"))
     components = pca.all_variances.index
-    variances = Shuffler(pca.recipe, seed).variances(len(components), simulations)
+    shuffler = Shuffler(pca.recipe, seed, normal=noise == "normal")
+    variances = shuffler.variances(len(components), simulations)
     return pd.DataFrame(variances, columns=components).rename_axis("simulation")
 
 

@@ -37,7 +37,7 @@ def spelt(name: Any) -> str:
 
 
 def split_table(table: Table, *, allow_missing: bool = False) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Give a float copy of a table's measurements, and its categorical columns."""
+    """Give a table's measurements as floats of their own, and its categorical columns."""
     frame = as_frame(table)
     if not frame.columns.is_unique:
         repeated = frame.columns[frame.columns.duplicated()].unique()
@@ -53,9 +53,13 @@ def split_table(table: Table, *, allow_missing: bool = False) -> tuple[pd.DataFr
     if any(kind.kind not in "biuf" for kind in set(kinds[~is_label])):
         frame = frame.apply(_as_numbers)
 
-    values, suspect = _copy(frame.to_numpy(dtype=float))
-    numbers = pd.DataFrame(values, frame.index, frame.columns, copy=False)
-    if suspect:
+    values = frame.to_numpy(dtype=float)
+    if values.flags.writeable:
+        numbers = pd.DataFrame(values, frame.index, frame.columns, copy=False)
+    else:
+        # pandas lends its own memory, and copies it if either table is changed. NumPy does not.
+        numbers = frame.copy(deep=not isinstance(table, pd.DataFrame))
+    if _is_suspect(values):
         _refuse(numbers, np.isinf(values), "infinite", "Correct it; log(0) is a common cause.")
         _refuse(numbers, abs(values) >= LARGEST, "too large to square", "Change its unit.")
         if not allow_missing:
@@ -222,18 +226,15 @@ def _from_other_library(table: Any) -> Any:
     return pd.DataFrame(columns)
 
 
-def _copy(values: Array) -> tuple[Array, bool]:
-    """Give a copy, and whether any value may be missing, infinite or absurd."""
-    # pandas lends its own memory read-only. Anything else it has just copied for us.
-    copy = values if values.flags.writeable else np.empty_like(values, order="A")
-    source, target = values.ravel(order="A"), copy.ravel(order="A")
+def _is_suspect(values: Array) -> bool:
+    """Tell, in one pass, whether any value may be missing, infinite or absurd."""
+    flat = values.ravel(order="K")
 
-    def copy_block(cells: slice) -> float:
-        target[cells] = source[cells]
+    def sum_of_squares(cells: slice) -> float:
         with np.errstate(over="ignore", invalid="ignore"):
-            return float(target[cells] @ target[cells])
+            return float(flat[cells] @ flat[cells])
 
-    return copy, not sum(map_blocks(copy_block, values.size, 1)) < LARGEST**2
+    return not sum(map_blocks(sum_of_squares, values.size, 1)) < LARGEST**2
 
 
 def _as_numbers(column: pd.Series) -> pd.Series:

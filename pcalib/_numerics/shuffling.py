@@ -26,7 +26,7 @@ class Shuffler:
     array([1.5, 2. ])
     """
 
-    def __init__(self, recipe: Recipe, seed: int | None) -> None:
+    def __init__(self, recipe: Recipe, seed: int | None, *, normal: bool = False) -> None:
         values, scaled, self.centred, w, ddof = recipe
         _, (center, scale, sd) = standardise(
             values, scale=scaled, center=self.centred, weights=w, ddof=ddof
@@ -38,7 +38,7 @@ class Shuffler:
         # Standardised noise has no small variances to lose, and half the digits take half the time.
         rough = scaled and self.centred and min(self.X.shape) >= LARGE
         self.precision: Any = np.float32 if rough else np.float64
-        self.rng = np.random.default_rng(seed)
+        self.rng, self.normal = np.random.default_rng(seed), normal
 
     def variances(self, count: int, simulations: int) -> Array:
         """Give the first `count` variances of each shuffled copy."""
@@ -73,9 +73,12 @@ class Shuffler:
             if start % cuts < step:
                 packs = sliding_window_view(np.tile(rng.permuted(columns, axis=1), 2), n, axis=1)
             T = packs[np.arange(p), rng.integers(n, size=(min(step, count - start), p))]
-            if w is not None:
+            if self.normal:
+                T = rng.normal(size=T.shape)
+            if self.normal or w is not None:
                 # The weights stay with the rows, so each copy has means and spreads of its own.
-                T = _stretched((T - (T @ w / w.sum())[..., None]) * np.sqrt(w), spreads)
+                T = T - np.average(T, axis=-1, weights=w, keepdims=True)
+                T = _stretched(T if w is None else T * np.sqrt(w), spreads)
             yield T if self.centred else T + mean * (1 if w is None else np.sqrt(w))
 
 

@@ -108,3 +108,12 @@ def test_scale_has_no_default():
 def test_bad_calls(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("kind", [np.array, pd.DataFrame])
+def test_changing_a_table_afterwards_leaves_its_fit_alone(kind):
+    table = kind(np.random.default_rng(0).normal(size=(6, 3)))
+    pca = fit(table, scale=True)
+    scores = pca.scores.copy()
+    getattr(table, "iloc", table)[0, 0] = 99
+    pd.testing.assert_frame_equal(pca.scores, scores)

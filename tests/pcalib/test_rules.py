@@ -145,3 +145,12 @@ def test_cross_validation_is_not_fooled_by_a_wide_table():
     rng = np.random.default_rng(0)
     for table, k in [(simulated.noise(rng, 40, 2000), 0), (simulated.factors(rng, 40, 2000), 3)]:
         assert components_to_keep(fit(table, scale=True), "cross_validation") == k
+
+
+def test_horns_normal_columns_are_there_by_name():
+    rng = np.random.default_rng(0)
+    pca = fit(rng.lognormal(sigma=2, size=(40, 6)), scale=True)
+    plain = [fit(rng.normal(size=(40, 6)), scale=True).variances for _ in range(300)]
+    horn = parallel_analysis(pca, 2000, noise="normal")
+    np.testing.assert_allclose(horn.mean(), np.mean(plain, axis=0), atol=0.02)
+    assert horn["PC1"].quantile(0.95) < parallel_analysis(pca)["PC1"].quantile(0.95) - 0.1

@@ -69,7 +69,7 @@ def _relations(
     if abs(factor) > 1e-9:
         times = f"{factor:.4g} times" if abs(factor) >= 1 else f"1/{1 / factor:.4g} of"
         size = times if with_figures else "the same multiple of"
-        yield f"{yours} {size} the right one: look for a constant factor.", factor * wanted
+        yield f"{yours} {size} the right one. What do you multiply or divide by?", factor * wanted
     amount = f"{abs(shift):.4g}" if with_figures else "the same amount"
     yield f"{yours} too {'large' if shift > 0 else 'small'} by {amount}.", wanted + shift
     if wanted.ndim == 2 and min(wanted.shape) > 1:

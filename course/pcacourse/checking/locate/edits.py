@@ -4,13 +4,16 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
 
 from pcacourse.checking.locate import troubles
 from pcacourse.checking.locate.rules import Rules
 from pcacourse.checking.locate.troubles import Trouble
 from pcacourse.checking.locate.watching import Kind, Span, Watcher, span
+
+MOST_PAIRED = 60
+PAIR_RARITY = 6
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,23 @@ def edits_of(
             bare = is_bare and getattr(rules.parent[node], "value", None) is not node
             change = Change(place, span(node), text if bare else f"({text})")
             edits.append(Edit(trouble, trouble.rarity + rarer, (change,)))
-            alike[trouble, _difference(ast.unparse(node), text)].append(edits[-1])
+            for line in (None, (place, node.lineno)):
+                alike[line, trouble, _difference(ast.unparse(node), text)].append(edits[-1])
         edits += _of_statements(place, sources[place], tree)
-    return sorted([*edits, *filter(None, map(_repeated, alike.values()))], key=lambda e: e.rarity)
+    repeated = [_together(group, 0.75) for group in alike.values() if 2 <= len(group) <= 4]
+    return sorted([*edits, *filter(None, repeated)], key=lambda edit: edit.rarity)
+
+
+def pairs_of(edits: list[Edit]) -> Iterator[Edit]:
+    """Two likely edits of one line, for when no single one will do. Likeliest first."""
+    by_line = defaultdict(list)
+    for edit in edits:
+        if len(edit.changes) == 1 and edit.rarity <= troubles.VARIABLE.rarity:
+            by_line[edit.lines].append(edit)
+    pairs = [pair for group in by_line.values() for pair in combinations(group[:MOST_PAIRED], 2)]
+    for first, second in sorted(pairs, key=lambda pair: pair[0].rarity + pair[1].rarity):
+        if both := _together([first, second], PAIR_RARITY):
+            yield both if first.trouble == second.trouble else replace(both, trouble=troubles.TWO)
 
 
 def _difference(old: str, new: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -74,13 +91,12 @@ def _difference(old: str, new: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return tuple(before), tuple(after)
 
 
-def _repeated(edits: list[Edit]) -> Edit | None:
+def _together(edits: list[Edit], rarer: float) -> Edit | None:
+    """None if one change lies within another."""
     changes = sorted((edit.changes[0] for edit in edits), key=lambda c: (c.place, c.where))
-    pairs = pairwise(changes)
-    apart = all((a.place, a.where[2:]) <= (b.place, b.where[:2]) for a, b in pairs)
-    if not (apart and 2 <= len(changes) <= 4):
+    if any((a.place, a.where[2:]) > (b.place, b.where[:2]) for a, b in pairwise(changes)):
         return None
-    return Edit(edits[0].trouble, max(edit.rarity for edit in edits) + 0.75, tuple(changes))
+    return Edit(edits[0].trouble, max(edit.rarity for edit in edits) + rarer, tuple(changes))
 
 
 def _of_statements(place: int, source: str, tree: ast.Module) -> Iterator[Edit]:
@@ -100,6 +116,8 @@ def _of_statements(place: int, source: str, tree: ast.Module) -> Iterator[Edit]:
                 yield edit(troubles.ORDER, span(both), text)
             case ast.Assign([ast.Name(name)], value) if name in ast.unparse(value):
                 yield edit(troubles.EXTRA, span(node), "pass")
+            case ast.Assign([ast.Name(name)], value):
+                yield edit(troubles.UNKEPT, span(node), f"{name} += {ast.unparse(value)}")
             case ast.For(body=[_, *_, last]) | ast.While(body=[_, *_, last]):
                 yield edit(troubles.INDENT, _indent_of(last), " " * node.col_offset)
             case ast.If(body=body, orelse=orelse):

@@ -144,7 +144,7 @@ def _pointed(verdict: Verdict, pointer: Pointer) -> Verdict:
         where = "either of these lines" if pointer.either else "each of these lines"
     what = f"`{pointer.part}`" if pointer.part else "your answer"
     effect = "makes {} right" if pointer.telling else "gets {} past the check, so start there"
-    message = f"One small change to {where} {effect.format(what)}. {pointer.advice}"
+    message = f"A small change to {where} {effect.format(what)}. {pointer.advice}"
     return replace(
         verdict,
         status="located",

@@ -5,24 +5,16 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 from pcacourse.checking.locate import troubles
+from pcacourse.checking.locate.omissions import MOST_ROWS_TURNED, STEPS, Guess, steps_left_out
 from pcacourse.checking.locate.troubles import Trouble, confused_with
 from pcacourse.checking.locate.watching import Kind, Span, span
 
-# The trouble, how much rarer than usual this edit is, and the new text.
-Guess = tuple[Trouble, float, str]
-
-NUMPY = "__import__('numpy')"
-# Turned on its side, a longer table could ask for a decomposition that takes minutes.
-MOST_ROWS_TURNED = 500
 SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 SIGNS |= {ast.MatMult: "@", ast.FloorDiv: "//", ast.BitXor: "^", ast.BitAnd: "&", ast.BitOr: "|"}
 OTHER_SIGNS = {"+": "- *", "-": "+ /", "*": "/ @ ** +", "/": "* -", "**": "*", "@": "*"}
 OTHER_SIGNS |= {"//": "/", "^": "**", "&": "|", "|": "&"}
 OTHER_TESTS: dict[type, str] = {ast.Lt: "> <= >=", ast.LtE: ">= < >", ast.Gt: "< >= <="}
 OTHER_TESTS |= {ast.GtE: "<= > <", ast.Eq: "!=", ast.NotEq: "==", ast.In: "not_in", ast.NotIn: "in"}
-STEPS = {"sqrt": troubles.POWER, "square": troubles.POWER, "abs": troubles.SIGN}
-STEPS |= {"sign": troubles.SIGN}
-STEPS |= dict.fromkeys(["log", "log1p", "exp", "expm1"], troubles.LOG)
 
 
 def code(node: ast.AST) -> str:
@@ -43,13 +35,16 @@ class Rules:
         self.kinds, self.variables = kinds, variables
         self.parent = {child: one for one in ast.walk(tree) for child in ast.iter_child_nodes(one)}
         constants = [node.value for node in self.parent if isinstance(node, ast.Constant)]
+        # Each expression that was worked out, in case it is the one that was meant elsewhere.
+        compound = (ast.Call, ast.Subscript, ast.BinOp)
+        self.pieces = {code(n): self.kind(n) for n in self.parent if isinstance(n, compound)}
         self.words = [c for c in dict.fromkeys(constants) if isinstance(c, str) and len(c) < 30]
 
     def everywhere(self) -> Iterator[tuple[ast.expr, Trouble, float, str]]:
         for node, parent in self.parent.items():
             is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
             if isinstance(node, ast.expr) and is_read and not self.is_idle(node, parent):
-                for guess in [*self.by_form(node), *self.by_value(node)]:
+                for guess in [*self.by_form(node), *self.in_its_place(node), *self.left_out(node)]:
                     yield node, *guess
 
     def is_idle(self, node: ast.AST, parent: ast.AST) -> bool:
@@ -108,6 +103,8 @@ class Rules:
         left, sign, right = code(node.left), SIGNS[type(node.op)], code(node.right)
         for rarer, other in enumerate(OTHER_SIGNS[sign].split()):
             yield troubles.OPERATOR, rarer / 2, f"{left} {other} {right}"
+        if sign == "*" and " * " in left:
+            yield troubles.OPERATOR, 0.5, f"{left} * {right}".replace(" * ", " @ ")
         if sign in ("-", "/", "@", "**"):
             yield troubles.ORDER, 0, f"{right} {sign} {left}"
         by_one = right == "1" and sign in "+-"
@@ -227,7 +224,13 @@ class Rules:
             if isinstance(value, int):
                 for other in (value - 1, value + 1):
                     yield trouble, 0, repr(other)
+            if trouble == troubles.INDEX and value not in (0, 1):
+                yield trouble, 1, "0"
+            if trouble == troubles.INDEX:
+                yield trouble, 1, "-1"
             if trouble == troubles.NUMBER and value not in (0, 1, 2):
+                yield trouble, 1, repr(value * 2)
+                yield trouble, 1, repr(value / 2)
                 for scaled in (value * 10, value / 10, value * 100, value / 100, 1 - value):
                     yield trouble, 0.5, repr(scaled)
             # A number typed in where the function was given one.
@@ -253,49 +256,22 @@ class Rules:
                 if its.holds == "real" and not its.shape:
                     yield troubles.VARIABLE, 1, f"1 - {other}"
 
-    def by_value(self, node: ast.expr) -> Iterator[Guess]:
-        """Steps that may have been left out."""
-        kind, text, parent = self.kind(node), code(node), self.parent[node]
-        # A step is likelier to be missing where a value is made than where it is used.
-        rarer = 0.75 if isinstance(parent, ast.Assign | ast.Return | ast.Tuple) else 1
-        if kind.holds == "truth" and kind.shape:
-            yield troubles.COMPARISON, 1, f"~{text}"
-        if kind.holds == "whole" and not kind.shape:
-            yield troubles.BY_ONE, 0, f"{text} - 1"
-            yield troubles.BY_ONE, 0, f"{text} + 1"
-        if len(kind.shape) == 1:
-            yield troubles.SORTING, rarer, f"{text}[::-1]"
-        if not kind.is_number or (kind.holds == "whole" and not kind.shape):
+    def in_its_place(self, node: ast.expr) -> Iterator[Guess]:
+        """Something else at hand, for which the whole expression may have been put."""
+        kind, text = self.kind(node), code(node)
+        if kind.holds == "other":
             return
-        if len(kind.shape) == 2 and kind.shape[0] <= MOST_ROWS_TURNED:
-            yield troubles.ROWS, 2 * rarer - 0.5, f"{text}.T"
-        for step, trouble in STEPS.items():
-            yield trouble, rarer + (1.5 if "exp" in step else 0.5), f"{NUMPY}.{step}({text})"
-        missing = []
-        if kind.shape:
-            missing += [f"{text}.{step}()" for step in ("sum", "mean", "cumsum")]
-            missing += [f"{text} - {text}.mean(axis=0)", f"{text} / {text}.std(axis=0, ddof=1)"]
-        if len(kind.shape) == 1:
-            missing += [f"{text} / {text}.sum()", f"{text} / {NUMPY}.linalg.norm({text})"]
-            missing += [f"{text}[:, None]"]
-        if len(kind.shape) == 2:
-            missing += [f"{text}[:, ::-1]"]
-        if kind.labelled:
-            missing += [f"{text}.to_numpy()", f"{text}.rank()", f"{text}.sort_values()"]
-        if rarer < 1:
-            missing += [f"-{text}", f"1 - {text}", f"{text} / 2"]
-        for meant in missing:
-            yield troubles.MISSING, rarer, meant
-        for name, its in self.variables.items():
-            if its.holds == "truth" and its.shape and its.shape == kind.shape[:1]:
-                yield troubles.MISSING, 0, f"{text}[{name}]"
-                yield troubles.MISSING, 0, f"{text}[~{name}]"
-            elif its.is_number and its.shape in ((), kind.shape[-1:]) and name != text:
-                for sign in "+-*/":
-                    yield troubles.MISSING, 2 * rarer, f"{text} {sign} {name}"
-        for name, its in self.variables.items() if rarer < 1 else ():
-            if len(its.shape) == 2 and its.is_number:
-                for size in (f"len({name})", f"(len({name}) - 1)"):
-                    yield troubles.MISSING, 1.5, f"{text} / {size}"
-                    yield troubles.MISSING, 1.5, f"{text} * {size}"
-                yield troubles.MISSING, 1.5, f"{text} + {name}.mean(axis=0)"
+        for other, its in ({} if isinstance(node, ast.Name) else self.variables).items():
+            if (its.holds, its.shape) == (kind.holds, kind.shape) and other not in text.split():
+                yield troubles.VARIABLE, 1.5, other
+        for other, its in self.pieces.items():
+            if (its.holds, its.shape) == (kind.holds, kind.shape) and other != text:
+                yield troubles.VARIABLE, 2.5, other
+        if isinstance(node, ast.Name) and kind.shape:
+            for other, its in self.variables.items():
+                if its.holds == kind.holds and its.shape and len(its.shape) != len(kind.shape):
+                    yield troubles.VARIABLE, 1, other
+
+    def left_out(self, node: ast.expr) -> Iterator[Guess]:
+        is_result = isinstance(self.parent[node], ast.Assign | ast.Return | ast.Tuple)
+        return steps_left_out(code(node), self.kind(node), is_result, self.variables)

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 from pcacourse.checking.keys import Key
 from pcacourse.checking.locate import troubles
-from pcacourse.checking.locate.edits import Edit, edits_of
+from pcacourse.checking.locate.edits import Edit, edits_of, pairs_of
 from pcacourse.checking.locate.limits import Abandoned, Deadline
 from pcacourse.checking.locate.replay import Replay, Work
 from pcacourse.checking.locate.trials import Goal, judged, results
@@ -57,7 +58,8 @@ def locate(
     sure = telling or key.is_function
     passed: list[Edit] = []
     tried: set[str] = set()
-    for edit in edits_of(texts, watchers, _other_variables(work, key)):
+    edits = edits_of(texts, watchers, _other_variables(work, key))
+    for edit in chain(edits, pairs_of(edits) if telling else []):
         if deadline.passed or (passed and sure and edit.rarity > passed[0].rarity + AS_LIKELY):
             break
         known = telling and any(edit.lines >= other.lines for other in passed)

@@ -30,6 +30,7 @@ BY_ONE = Trouble(3, "Check the counting: something in it is out by one.")
 SIGN = Trouble(3, "Check what happens to signs: do negative values count as they should?")
 EXTRA = Trouble(3, "It has a step too many. Say to yourself what each part is for.")
 MISSING = Trouble(3.5, "It seems to lack a step. Compare it with the question, part by part.")
+TWO = Trouble(7, "It seems to hold two slips. Compare it with the question, part by part.")
 
 FAMILIES = [
     "std var",

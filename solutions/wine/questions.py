@@ -232,6 +232,15 @@ QUESTIONS = [
             ): either_divisor(lambda X, ddof: X / X.std(ddof=ddof)),
             common.NO_SCALING: centre,
             common.MISSING_BRACKETS: lambda X: X - X.mean() / X.std(),
+            Mistake(
+                "scaled_by_range",
+                "Each column was divided by its range, from least to greatest. That depends on two "
+                "rows alone, and leaves the variances unequal. Standardising divides by the "
+                "standard deviation.",
+                "03_scaling",
+            ): lambda X: OneOf(
+                (X - X.min()) / (X.max() - X.min()), centre(X) / (X.max() - X.min())
+            ),
             common.DIVIDED_BY_VARIANCE: either_divisor(
                 lambda X, ddof: centre(X) / X.var(ddof=ddof)
             ),

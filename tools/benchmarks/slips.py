@@ -4,6 +4,9 @@ FILE is a JSON list. Each entry has `exercise`, `question`, `code` (the whole an
 `intended` ("wrong" or "right"), and may have `slip` (a description), `lines` (where the slip is,
 counted from 1) and `earlier` (other answer cells, by question). The cell takes the place of the
 worked one. The second that `check` allows is counted in CPU time, so a busy machine does no harm.
+
+The slips in slips.json were written by a model, and the kinds of edit were widened after they had
+been tried, so fresh slips will do less well.
 """
 
 import argparse

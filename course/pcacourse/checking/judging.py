@@ -1,7 +1,6 @@
 """From what was collected to a verdict. Nothing here runs a student's code or trusts its JSON."""
 
 import json
-import re
 import warnings
 from contextlib import suppress
 from dataclasses import replace
@@ -10,21 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from pcacourse.checking.collecting import MAX_PRINTED
+from pcacourse.checking.calls import called_with, detail_of
+from pcacourse.checking.choices import choice_fault
 from pcacourse.checking.comparing import (
     MIXED_SIGNS,
     ROUNDED_TOO_FAR,
     Differs,
     compare,
     compare_labels,
-    describe,
-    listed,
     parts,
-    spelling,
 )
 from pcacourse.checking.encoding import MAX_ENTRIES, decode
 from pcacourse.checking.forms import AWKWARD, misfit
-from pcacourse.checking.keys import Key
+from pcacourse.checking.keys import Case, Key
 from pcacourse.checking.properties import holds
 from pcacourse.checking.relations import relation
 from pcacourse.checking.verdicts import Verdict
@@ -51,8 +48,6 @@ TO_MEND = {
     "unused_generator": "One thing to mend: your function never draws from the generator it is "
     "given. With a seed of its own it repeats one draw for ever, and with none it cannot be rerun.",
 }
-
-Case = dict[str, Any]
 
 
 def judge(key: Key, collected: Any) -> Verdict:
@@ -84,10 +79,10 @@ def _judge(key: Key, collected: Any) -> Verdict:
             # A number with too few digits can be near a mistake's answer as well.
             if not str(reason).endswith(ROUNDED_TOO_FAR):
                 reason = _named_mistake(key, results) or reason
-            detail = _detail(result) if case["visible"] else ""
+            detail = detail_of(result) if case["visible"] else ""
             if isinstance(reason, Mistake):
                 return _naming(key, reason, detail)
-            message = _called_with(case) + _related(key, case, result, reason)
+            message = called_with(case) + _related(key, case, result, reason)
             message = message if case["visible"] else UNSEEN
             return Verdict(key.name, "wrong", message, detail=detail)
 
@@ -136,7 +131,7 @@ def _fault(key: Key, case: Case, result: dict[str, Any]) -> str | Mistake | None
         return "It returned nothing. Does it end with a `return`?"
     answer = decode(result["value"])
     if key.options:
-        return _choice_fault(key, case, answer)
+        return choice_fault(key, case, answer)
     if case["must"]:
         return _property_fault(key, case, answer)
     reasons = []
@@ -158,28 +153,6 @@ def _difference(
     except Differs as differs:
         return differs.reason
     return None
-
-
-def _choice_fault(key: Key, case: Case, answer: Any) -> str | Mistake | None:
-    items = answer if isinstance(answer, set) else np.ravel(answer).tolist()
-    chosen = {option for item in items for option in _options_in(spelling(item), key.options)}
-    right = decode(case["right"][0])
-    wanted = set(map(spelling, right if isinstance(right, set) else [right]))
-    if not chosen or not chosen <= set(key.options):
-        return f"The options are {listed(key.options, most=26)}."
-    if len(chosen) > 1 and not isinstance(right, set):
-        return "Choose one option."
-    for mistake_id, options in case["wrong"].items():
-        if chosen & set(map(spelling, options)):
-            return key.mistake(mistake_id)
-    return None if chosen == wanted else "What you chose is right, but there is more to choose."
-
-
-def _options_in(text: str, options: list[str]) -> list[str]:
-    """Several options may be written in one string: "a, d", "a and d" or "a d"."""
-    if text in options:
-        return [text]
-    return [spelling(word) for word in re.findall(r"[^\s,;]+", text) if word != "and"]
 
 
 def _property_fault(key: Key, case: Case, answer: Any) -> str | Mistake | None:
@@ -270,33 +243,3 @@ def _is_swapped(key: Key, case: Case, answer: Any) -> bool:
     return any(
         _difference(key, order, right) is None for order in orders for right in case["right"]
     )
-
-
-def _called_with(case: Case) -> str:
-    if not case["arguments"]:
-        return ""
-    described = [_argument(argument) for argument in decode(case["arguments"])]
-    return f"Your function was called with {', then '.join(described)}. "
-
-
-def _argument(argument: Any) -> str:
-    if isinstance(argument, np.random.Generator):
-        return "a random generator"
-    if isinstance(argument, int | float | str):
-        return f"`{argument!r}`"
-    if isinstance(argument, np.ndarray):
-        return f"an array of shape {argument.shape}"
-    if hasattr(argument, "shape"):
-        return f"a `{type(argument).__name__}` of shape {argument.shape}"
-    return describe(argument)
-
-
-def _detail(result: dict[str, Any]) -> str:
-    printed = result.get("printed", "").rstrip()
-    line = result.get("line")
-    pieces = [
-        printed and f"It printed:\n{printed}",
-        line and f"Your line:  {line}",
-        result.get("said"),
-    ]
-    return "\n".join(str(piece)[: 2 * MAX_PRINTED] for piece in pieces if piece)

@@ -10,6 +10,7 @@ from pcacourse.checking.vocabulary import Mistake
 VISIBLE_FILE = "visible.json"
 # JSON has no NaN or Infinity, so the file holds {"not finite": "NaN"} in their place.
 NOT_FINITE = "not finite"
+Case = dict[str, Any]
 OPTIONAL = ("by_hand", "reused", "random")
 
 

@@ -1,10 +1,12 @@
 """Which of a notebook's statements an answer was made by. The code is read here, and not run."""
 
 import ast
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+MOST_STATEMENTS = 2000
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 CHANGING_METHODS = {"append", "extend", "insert", "remove", "pop", "sort", "reverse", "update"}
 CHANGING_METHODS |= {"add", "fill", "clear", "setdefault"}
@@ -15,7 +17,6 @@ CHANGING_FUNCTIONS = {"fill_diagonal", "shuffle", "put", "copyto"}
 class Statement:
     """One statement at the top level of a cell."""
 
-    cell: int
     source: str
     reads: frozenset[str]
     writes: frozenset[str]
@@ -23,23 +24,28 @@ class Statement:
 
 
 def statements_of(cells: Iterable[str]) -> list[Statement]:
-    """In the order in which they ran. A cell that is not Python has none."""
-    return [statement for cell, text in enumerate(cells) for statement in _parsed(cell, text)]
+    """In the order in which they ran. The latest, if there are very many."""
+    return [one for text in cells for one in _parsed(text)][-MOST_STATEMENTS:]
 
 
 @lru_cache(maxsize=1000)
-def _parsed(cell: int, text: str) -> list[Statement]:
+def _parsed(text: str) -> list[Statement]:
     lines = text.replace("\r\n", "\n").split("\n")
-    plain = "\n".join(line for line in lines if not line.startswith(("%", "!")))
+    plain = [line for line in lines if not line.startswith(("%", "!"))]
     try:
-        return [_statement(cell, plain, node) for node in ast.parse(plain).body]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        with warnings.catch_warnings(action="ignore"):
+            nodes = ast.parse("\n".join(plain)).body[-MOST_STATEMENTS:]
+        encoded = [line.encode() for line in plain]  # The parser counts columns in bytes.
+        return [_statement(encoded, node) for node in nodes]
+    except (SyntaxError, ValueError, IndexError, RecursionError, MemoryError):
         return []
 
 
-def _statement(cell: int, text: str, node: ast.stmt) -> Statement:
+def _statement(lines: list[bytes], node: ast.stmt) -> Statement:
     decorators = [f"@{ast.unparse(one)}\n" for one in getattr(node, "decorator_list", [])]
-    source = "".join(decorators) + (ast.get_source_segment(text, node) or "")
+    own_lines = lines[node.lineno - 1 : node.end_lineno]
+    own_lines[-1] = own_lines[-1][: node.end_col_offset]
+    source = "".join(decorators) + b"\n".join(own_lines)[node.col_offset :].decode()
     defines = isinstance(node, ast.FunctionDef | ast.ClassDef) or (
         isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
     )
@@ -47,7 +53,7 @@ def _statement(cell: int, text: str, node: ast.stmt) -> Statement:
     # A loop's own variable is set before it is read.
     own = set(_bound(node.target)) if isinstance(node, ast.For) else set()
     reads = (_reads(node) | changed) - own
-    return Statement(cell, source, frozenset(reads), frozenset({*_bound(node), *changed}), defines)
+    return Statement(source, frozenset(reads), frozenset({*_bound(node), *changed}), defines)
 
 
 def _reads(node: ast.AST) -> set[str]:

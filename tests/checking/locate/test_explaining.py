@@ -89,6 +89,15 @@ def test_a_count_that_a_nudge_would_put_right_gets_no_pointer(code):
     assert checked("count", code).status == "wrong"
 
 
+def test_an_edit_that_passes_only_as_a_rounding_is_no_pointer():
+    keys = {"share": make_key(Value("share", right=998.1 / 1000, hints=["."]))}
+    cell = "sizes = [998.1, 1.9]\nshares = [size / sum(sizes) for size in sizes]\nshare = shares[1]"
+    exec(cell, namespace := {"__name__": "__main__"})
+    verdict = judge(keys["share"], collect(keys["share"].request(), namespace))
+    verdict = explain(verdict, keys, [cell], namespace, Deadline(3, time.process_time))
+    assert verdict.lines == "share = shares[1]"
+
+
 def test_a_failing_input_is_small_enough_for_paper():
     detail = checked("scale", WRONG).detail
     assert "scale(np.array([[1.0], [5.0]]))" in detail

@@ -54,6 +54,11 @@ class Rules:
             return True
         return parent in self.parent and self.is_idle(parent, self.parent[parent])
 
+    def is_index(self, node: ast.AST) -> bool:
+        parent = self.parent[node]
+        holder = self.parent[parent] if isinstance(parent, ast.Tuple) else parent
+        return isinstance(holder, ast.Subscript | ast.Slice)
+
     def kind(self, node: ast.AST) -> Kind:
         return self.kinds.get(span(node), Kind("other"))
 
@@ -68,6 +73,9 @@ class Rules:
             case ast.BoolOp(op, values):
                 word = " or " if isinstance(op, ast.And) else " and "
                 yield troubles.COMPARISON, 0, word.join(map(code, values))
+            case ast.UnaryOp(ast.USub(), ast.Constant(int(back))) if self.is_index(node):
+                for position in (0, back, 1 - back, -1 - back):
+                    yield troubles.INDEX, 0, repr(position)
             case ast.UnaryOp(op, operand):
                 is_sign = isinstance(op, ast.USub)
                 yield troubles.OPERATOR if is_sign else troubles.COMPARISON, 0, code(operand)
@@ -215,10 +223,9 @@ class Rules:
             for word in ["PC1", "PC2"] if value.startswith("PC") else others:
                 yield troubles.VARIABLE, 0, repr(word)
         elif isinstance(value, int | float):
-            holder = self.parent[parent] if isinstance(parent, ast.Tuple) else parent
             trouble = troubles.NUMBER
-            if isinstance(holder, ast.Subscript | ast.Slice):
-                trouble = troubles.ROWS if ".shape[" in code(holder) else troubles.INDEX
+            if self.is_index(node):
+                trouble = troubles.ROWS if ".shape[" in code(parent) else troubles.INDEX
             elif isinstance(parent, ast.keyword):
                 trouble = troubles.AXIS if parent.arg == "axis" else troubles.OPTION
             if isinstance(value, int):

@@ -53,7 +53,7 @@ def locate(
         return None
 
     texts = {place: work.statements[place].source for place in watchers}
-    telling = goal.telling and not any("round(" in text for text in texts.values())
+    telling = goal.telling = goal.telling and not any("round(" in one for one in texts.values())
     # Where one number can pass by luck, every edit is tried, in case other lines pass too.
     sure = telling or key.is_function
     passed: list[Edit] = []

@@ -14,6 +14,8 @@ from pcacourse.checking.locate.limits import Abandoned, Deadline
 from pcacourse.checking.locate.replay import Replay
 from pcacourse.checking.verdicts import Verdict
 
+LARGE_COUNT = 100
+
 
 def results(
     replay: Replay,
@@ -40,7 +42,7 @@ def judged(key: Key, values: list[Any]) -> Verdict:
 class Goal:
     """What an edit must bring about: one wrong part made right, and no right part spoilt.
 
-    It is `telling` if that part holds real numbers, on which no edit will land by luck.
+    It is `telling` if that part holds real numbers or a large count, on which no edit will land by luck.
     """
 
     def __init__(self, key: Key, before: list[Any]) -> None:
@@ -56,23 +58,28 @@ class Goal:
             wrong = [name for name in example if name not in right]
             # With every part wrong, to mend just one may be to move the fault about.
             if wrong and (right or not key.is_function):
-                self.part = next((name for name in wrong if _is_real(example[name])), wrong[0])
+                self.part = next((name for name in wrong if _is_telling(example[name])), wrong[0])
                 self.kept = [*right, self.part]
         aimed = [example[self.part]] if self.part else parts(example, example).values()
-        self.telling = any(map(_is_real, aimed)) and not (self.is_open or key.tolerance)
+        self.telling = any(map(_is_telling, aimed)) and not (self.is_open or key.tolerance)
 
     def has_right(self, values: list[Any], names: list[str]) -> bool:
         cases = zip(values, self.rights, strict=True)
         return all(self.matches(value, rights, names) for value, rights in cases)
 
-    def matches(self, value: Any, rights: list[Any], names: list[str]) -> bool:
+    def matches(
+        self, value: Any, rights: list[Any], names: list[str], exactly: bool = False
+    ) -> bool:
         for right in rights:
             try:
-                given, wanted = value, right
-                if names:
-                    given = {name: parts(value, right)[name] for name in names}
-                    wanted = {name: right[name] for name in names}
-                compare(given, wanted, self.key.signs, self.key.tolerance)
+                given, wanted = parts(value, right), parts(right, right)
+                if exactly:
+                    name = self.part or next(iter(wanted))
+                    given[name] = _unrounded(given[name], wanted[name])
+                given, wanted = ({n: one[n] for n in names or one} for one in (given, wanted))
+                compare(
+                    given.get("", given), wanted.get("", wanted), self.key.signs, self.key.tolerance
+                )
             except (Differs, TypeError, ValueError, AttributeError):
                 continue
             return True
@@ -83,7 +90,7 @@ class Goal:
             answer, values = replay.answer(edited), []
             for given, rights in zip(self.calls, self.rights, strict=True):
                 values.append(answer if given is None else answer(*copy.deepcopy(given)))
-                if not (self.is_open or self.matches(values[-1], rights, self.kept)):
+                if not (self.is_open or self.matches(values[-1], rights, self.kept, self.telling)):
                     return None
             return values
 
@@ -94,6 +101,17 @@ class Goal:
         if not isinstance(values, list):
             return False
         return bool(self.part) or judged(self.key, values).right
+
+
+def _unrounded(value: Any, right: Any) -> Any:
+    """Moved by a hair, so that an edit which gives 1 cannot pass for 0.998, rounded."""
+    if np.asarray(right).dtype.kind != "f" or isinstance(value, dict):
+        return value
+    return np.multiply(value, 1 + 1e-9)
+
+
+def _is_telling(value: Any) -> bool:
+    return _is_real(value) or (isinstance(value, int) and value >= LARGE_COUNT)
 
 
 def _is_real(value: Any) -> bool:

@@ -44,7 +44,7 @@ def check(question: str) -> None:
         show(verdict.text(), verdict.html())
         return
     if "NBGRADER_EXECUTION" not in os.environ:
-        footer = f'For a hint, run `hint("{question}")` in a new cell.'
+        footer = f'For a hint, run `hint("{verdict.follows or question}")` in a new cell.'
         show(question, verdict.html(footer=footer) + HIDE_ERROR)
     raise NotRight(verdict.text())
 

@@ -50,10 +50,10 @@ def traced(
 
 
 def follows(question: str, causes: list[str], *, proven: bool = False) -> Verdict:
-    is_, it = ("is", "that") if len(causes) == 1 else ("are", "those")
+    is_, those = ("is", "that answer") if len(causes) == 1 else ("are", "those answers")
     outlook = "Your code here is right" if proven else "Your code here may well be right"
     message = (
-        f"This uses your answer to {listed(causes)}, which {is_} not right yet. {outlook}: "
-        f"mend {it} first, and then run the cells from there to here again."
+        f"This uses your answer to {listed(causes)}, which {is_} not right yet. {outlook}. "
+        f"Mend {those} first, and then run the cells from there to here again."
     )
     return Verdict(question, "follows", message, follows=causes[0])

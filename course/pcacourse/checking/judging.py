@@ -40,7 +40,7 @@ UNSEEN = (
     "The function works on the examples that `check` uses in your notebook, but not on other "
     "inputs of the same kind. Does it rely on their size, their names or their values?"
 )
-GUESS = "This answer depends on chance, so its cause can only be guessed. It looks like this:"
+GUESS = "This answer depends on chance, so its cause can only be guessed. One possibility:"
 # What a right answer may still need mending for, by its flag in a result.
 TO_MEND = {
     "changed_input": "One thing to mend: your function changes the data it is given, which will "
@@ -95,7 +95,7 @@ def _judge(key: Key, collected: Any) -> Verdict:
 
 
 def _naming(key: Key, mistake: Mistake, detail: str) -> Verdict:
-    message = f"{GUESS} {mistake.message}" if key.random else mistake.message
+    message = f"{GUESS}\n{mistake.message}" if key.random else mistake.message
     named = Verdict(key.name, "mistake", message, mistake.id, mistake.lesson, detail)
     return replace(named, guessed=key.random)
 

@@ -59,5 +59,5 @@ def _shown(value: Any) -> str:
     return np.array2string(array, formatter={"float_kind": _figure}, threshold=MOST_ENTRIES)
 
 
-def _figure(number: float) -> str:
+def _figure(number: Any) -> str:
     return f"{round(number, 3) + 0:g}"

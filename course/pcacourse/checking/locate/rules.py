@@ -135,12 +135,12 @@ class Rules:
                 inside = [f"{code(first)} {sign} {right}", *map(ast.unparse, [*rest, *keywords])]
                 yield troubles.BRACKETS, 0, call(code(function), inside, {})
             case ast.Call(ast.Attribute(owner, method), [], keywords):
-                function = f"({code(owner)} {sign} {right}).{method}"
-                yield troubles.BRACKETS, 0, call(function, list(map(ast.unparse, keywords)), {})
+                moved = f"({code(owner)} {sign} {right}).{method}"
+                yield troubles.BRACKETS, 0, call(moved, list(map(ast.unparse, keywords)), {})
         if isinstance(node.right, ast.Call) and isinstance(node.right.func, ast.Attribute):
-            owner = code(node.right.func.value)
+            start = code(node.right.func.value)
             if self.kind(node.right.func.value).is_number:
-                yield troubles.BRACKETS, 0.5, f"({left} {sign} {owner}){right.removeprefix(owner)}"
+                yield troubles.BRACKETS, 0.5, f"({left} {sign} {start}){right.removeprefix(start)}"
 
     def calls(self, node: ast.Call) -> Iterator[Guess]:
         function, arguments = code(node.func), list(map(code, node.args))
@@ -158,8 +158,8 @@ class Rules:
         if word in troubles.WITH_AXIS and subject and len(self.kind(subject).shape) > 1:
             for axis in ("0", "1"):
                 yield troubles.AXIS, 0, call(function, arguments, options | {"axis": axis})
-        for name, value in (option.split("=") for option in troubles.OPTIONS.get(word, [])):
-            yield troubles.OPTION, 0.5, call(function, arguments, options | {name: value})
+        for option, value in (text.split("=") for text in troubles.OPTIONS.get(word, [])):
+            yield troubles.OPTION, 0.5, call(function, arguments, options | {option: value})
         for name in options.keys() - {"rowvar", "full_matrices"}:
             rest = {other: value for other, value in options.items() if other != name}
             yield (

@@ -42,7 +42,7 @@ def judged(key: Key, values: list[Any]) -> Verdict:
 class Goal:
     """What an edit must bring about: one wrong part made right, and no right part spoilt.
 
-    It is `telling` if that part holds real numbers or a large count, on which no edit will land by luck.
+    It is `telling` if that part holds real numbers or a large count, which luck will not hit.
     """
 
     def __init__(self, key: Key, before: list[Any]) -> None:

@@ -69,4 +69,4 @@ class Watcher(ast.NodeTransformer):
             return node
         variables = ast.Call(ast.Name("locals"), [], [])
         where = ast.parse(repr(span(node)), mode="eval").body
-        return ast.Call(ast.Name(SEE), [where, node, variables], [])  # type: ignore[list-item]
+        return ast.Call(ast.Name(SEE), [where, node, variables], [])

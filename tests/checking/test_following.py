@@ -34,6 +34,12 @@ def test_an_answer_that_only_stands_beside_a_wrong_one_does_not():
     assert after("print(score_new(bottle, kept, V))\nbottle_pc1 = 1.5") == WRONG
 
 
+def test_a_cell_that_a_broken_function_stopped_follows_but_a_blank_one_does_not():
+    blank = Verdict("bottle_pc1", "not_attempted", "")
+    assert after("bottle_pc1 = score_new(bottle, kept, V)[0, 0]", own=blank).follows == "score_new"
+    assert after("bottle_pc1 = ...", own=blank) == blank
+
+
 def test_a_named_mistake_that_the_earlier_answer_could_not_cause_is_kept():
     own = Verdict("bottle_pc1", "mistake", "", "percent")
     assert after("bottle_pc1 = 100 * score_new(bottle, kept, V)[0, 0]", own=own) == own

@@ -21,11 +21,6 @@ def answers_used(key: Key, keys: Mapping[str, Key], statements: list[Statement])
     return [other for other in earlier if used & (set(other.variables) - set(key.variables))]
 
 
-def could_follow(key: Key, verdict: Verdict) -> bool:
-    """A function that calls a blank one seems blank itself. A blank value is just blank."""
-    return not verdict.right and (key.is_function or verdict.status != "not_attempted")
-
-
 def blame(verdict: Verdict, earlier: list[tuple[Key, Verdict]]) -> Verdict:
     """Put a wrong answer down to the wrong ones that it uses, unless it has a slip of its own."""
     causes = [(key, cause) for key, cause in earlier if not cause.right]
@@ -42,7 +37,7 @@ def traced(
     """The verdicts that follow from others. `cells` has the code that ran before each test."""
     found = {}
     for name, verdict in verdicts.items():
-        if could_follow(keys[name], verdict):
+        if not verdict.right:
             used = answers_used(keys[name], keys, statements_of(cells[name]))
             earlier = [(key, verdicts[key.name]) for key in used if key.name in verdicts]
             found[name] = blame(verdict, earlier)

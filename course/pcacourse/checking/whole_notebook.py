@@ -91,6 +91,8 @@ def unanswered(notebook: NotebookNode, released: NotebookNode) -> list[str]:
 def blame_cell(outcome: Outcome, reply: Reply) -> Outcome:
     """An answer that was written, and whose cell did not finish, has been attempted."""
     verdict, failure = outcome.verdict, reply.failure
+    if verdict and verdict.follows and failure:
+        return replace(outcome, verdict=replace(verdict, detail=failure.trace))
     if not verdict or verdict.status != "not_attempted" or not (failure or reply.stopped):
         return outcome
     what = f"it {reply.stopped}" if reply.stopped else "mend its error, and run it again"

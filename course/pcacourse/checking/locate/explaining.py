@@ -10,7 +10,7 @@ from typing import Any
 from pcacourse.checking.collecting import collect, quietly
 from pcacourse.checking.comparing import listed
 from pcacourse.checking.encoding import decode
-from pcacourse.checking.following import answers_used, blame, could_follow, follows
+from pcacourse.checking.following import answers_used, blame, follows
 from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import Key, QuestionError, read_visible
 from pcacourse.checking.locate.by_hand import small_failure
@@ -34,7 +34,7 @@ def explain(
 ) -> Verdict:
     """A verdict that is no more right than this one. `cells` are those run so far, in order."""
     key = keys[verdict.question]
-    if key.options or not could_follow(key, verdict):
+    if key.options or verdict.right:
         return verdict
     # Whatever goes wrong in a trial, the learner still has the verdict that they came for.
     with suppress(Abandoned, Exception), chance_kept(), quietly(io.StringIO()):

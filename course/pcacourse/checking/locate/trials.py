@@ -117,4 +117,5 @@ def _is_telling(value: Any) -> bool:
 def _is_real(value: Any) -> bool:
     if hasattr(value, "dtypes") and np.ndim(value) == 2:
         return any(dtype.kind == "f" for dtype in value.dtypes)
-    return np.asarray(value).dtype.kind == "f"
+    array = np.asarray(value)
+    return array.dtype.kind == "f" and not np.array_equal(array, array.round())

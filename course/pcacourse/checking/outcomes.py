@@ -18,7 +18,8 @@ from pcacourse.notebooks.running.runner import Runner
 from pcacourse.notebooks.running.steps import Reply, Step
 
 COLLECT = "pcacourse.checking.collecting:collect"
-EXPLAIN = "pcacourse.checking.locate.explaining:collect_and_explain"
+EXPLAIN = "pcacourse.checking.locate.explaining:explain_in_notebook"
+EXPLAINED = ("mistake", "located", "follows", "wrong")
 
 
 _verdicts: dict[bytes, Verdict] = {}
@@ -124,9 +125,6 @@ def run_cells(
     steps |= {index: test.visible().step() for index, test in tests.items()}
     asked = {index: test.key for index, test in tests.items() if test.key}
     code = [step.source for step in steps.values()]
-    for index, key in asked.items() if explaining else ():
-        request = steps[index].request | {"question": key.name, "cells": code[:index]}
-        steps[index] = replace(steps[index], collector=EXPLAIN, request=request)
     secrets = {index: secret for index, test in tests.items() if (secret := test.secret())}
 
     replies = runner.run([*steps.values(), *(secret.step() for secret in secrets.values())])
@@ -135,11 +133,16 @@ def run_cells(
     # What fails only on unseen inputs is not yet known, and is no cause of a later answer's fault.
     seen = {names[i]: v for i in asked if (v := outcomes[i].verdict) and not replies[i].stopped}
     fuller = traced(seen, keys, {names[index]: code[:index] for index in asked})
+    if explaining:
+        stopped = {index for index, reply in enumerate(replies) if reply.stopped}
+        tried = {name for name, verdict in fuller.items() if verdict.status != "not_attempted"}
+        wrong = {index: names[index] for index in asked if names[index] in tried}
+        fuller |= explained(
+            ["" if i in stopped else one for i, one in enumerate(code)], wrong, runner
+        )
     for index in asked:
         if names[index] in fuller:
-            explained = mapping(replies[index].collected).get("explained") if explaining else None
-            verdict = Verdict(**explained) if explained else fuller[names[index]]
-            outcomes[index] = replace(outcomes[index], verdict=verdict)
+            outcomes[index] = replace(outcomes[index], verdict=fuller[names[index]])
     doubtful = []
     for (index, secret), reply in zip(secrets.items(), last, strict=True):
         if outcomes[index].score and (outcome := secret.outcome(reply)).score < secret.points:
@@ -155,3 +158,15 @@ def run_cells(
         for index in doubtful:
             outcomes[index] = tests[index].outcome(again[kept.index(index)])
     return replies, {tests[index].name: outcome for index, outcome in outcomes.items()}
+
+
+def explained(code: list[str], wrong: dict[int, str], runner: Runner) -> dict[str, Verdict]:
+    """What `check` would say at each of these places. A run of its own, so it can cost no mark."""
+    if not wrong:
+        return {}
+    steps = [Step(source, shown=False) for source in code[: max(wrong) + 1]]
+    for index, name in wrong.items():
+        steps[index] = Step(collector=EXPLAIN, request={"question": name, "cells": code[:index]})
+    replies = runner.run(steps)
+    said = {name: mapping(replies[index].collected) for index, name in wrong.items()}
+    return {name: Verdict(**one) for name, one in said.items() if one.get("status") in EXPLAINED}

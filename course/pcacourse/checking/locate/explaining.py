@@ -12,7 +12,7 @@ from pcacourse.checking.comparing import listed
 from pcacourse.checking.encoding import decode
 from pcacourse.checking.following import answers_used, blame, follows
 from pcacourse.checking.judging import judge
-from pcacourse.checking.keys import Key, QuestionError, read_visible
+from pcacourse.checking.keys import Key, read_visible
 from pcacourse.checking.locate.by_hand import small_failure
 from pcacourse.checking.locate.limits import Abandoned, Deadline, chance_kept
 from pcacourse.checking.locate.replay import Replay, Work
@@ -45,14 +45,12 @@ def explain(
     return verdict
 
 
-def collect_and_explain(request: dict[str, Any], namespace: Mapping[str, Any]) -> dict[str, Any]:
-    """`collect`, for `pca-course check`, with the verdict that `check` would show."""
-    collected = collect(request, namespace)
-    with suppress(QuestionError, KeyError):
-        keys = read_visible(Path.cwd()).keys
-        verdict = judge(keys[request["question"]], collected)
-        collected["explained"] = asdict(explain(verdict, keys, request["cells"], namespace))
-    return collected
+def explain_in_notebook(request: dict[str, Any], namespace: Mapping[str, Any]) -> dict[str, Any]:
+    """For `pca-course check`: the verdict that `check` would show at this place."""
+    keys = read_visible(Path.cwd()).keys
+    key = keys[request["question"]]
+    verdict = judge(key, collect(key.request(), namespace))
+    return asdict(explain(verdict, keys, request["cells"], namespace))
 
 
 def _explain(

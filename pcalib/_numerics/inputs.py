@@ -112,10 +112,12 @@ def matching_columns(new: Table, variables: pd.Index) -> pd.DataFrame:
                 f"but has {rows.shape[1]}."
             )
         new = rows.set_axis(variables, axis=1)
-    absent = variables[~variables.isin(new.columns)]
-    if len(absent):
-        raise ValueError(f"The new rows lack {listed(absent)}. They need every fitted column.")
-    numbers, labels = split_table(new[variables])
+    if not new.columns.equals(variables):
+        absent = variables[~variables.isin(new.columns)]
+        if len(absent):
+            raise ValueError(f"The new rows lack {listed(absent)}. They need every fitted column.")
+        new = new[variables]
+    numbers, labels = split_table(new)
     if len(labels.columns):
         raise ValueError(f"Column {listed(labels)} is categorical, but was fitted as numbers.")
     return numbers

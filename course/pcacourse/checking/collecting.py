@@ -3,6 +3,7 @@
 import io
 import json
 import linecache
+import pickle
 import sys
 import traceback
 import warnings
@@ -46,18 +47,34 @@ def _call(
     function: Callable[..., Any], encoded: list[Any], namespace: Mapping[str, Any]
 ) -> dict[str, Any]:
     arguments = decode(encoded)
-    data = [argument for argument in arguments if not isinstance(argument, np.random.Generator)]
-    before = json.dumps(encode(data))
+    data = _without_generators(arguments)
+    before = _image(data)
     # A generator is encoded as its next draw, so one that has been used looks different.
     generators = [argument for argument in arguments if isinstance(argument, np.random.Generator)]
     unused = encode(generators)
     result = _result(lambda: function(*arguments), namespace)
     result["unused_generator"] = bool(generators) and encode(generators) == unused
-    try:
-        result["changed_input"] = json.dumps(encode(data)) != before
-    except TooLarge:
-        result["changed_input"] = True
+    result["changed_input"] = _image(data) != before and _differs(data, encoded)
     return result
+
+
+def _without_generators(arguments: list[Any]) -> list[Any]:
+    return [argument for argument in arguments if not isinstance(argument, np.random.Generator)]
+
+
+def _image(data: list[Any]) -> object:
+    """Quick to take, and never loaded. If it stays the same, so have the data."""
+    try:
+        return pickle.dumps(data)
+    except Exception:  # The function has put something of its own in there.
+        return object()
+
+
+def _differs(data: list[Any], encoded: list[Any]) -> bool:
+    try:
+        return json.dumps(encode(data)) != json.dumps(encode(_without_generators(decode(encoded))))
+    except TooLarge:
+        return True
 
 
 def _result(compute: Callable[[], Any], namespace: Mapping[str, Any]) -> dict[str, Any]:

@@ -107,6 +107,8 @@ def decode(encoded: Any) -> Any:
     match encoded:
         case None | bool() | int() | float() | str():
             return encoded
+        case list() if set(map(type, encoded)) <= {bool, int, float, str}:
+            return encoded.copy()
         case list():
             return [decode(item) for item in encoded]
         case {"array": values, "shape": [*shape]}:
@@ -135,7 +137,7 @@ def decode(encoded: Any) -> Any:
 def _array(values: list[Any]) -> np.ndarray:
     if set(map(type, values)) <= {bool, int, float}:
         return np.array(values)
-    return np.fromiter(map(decode, values), dtype=object, count=len(values))
+    return np.fromiter(decode(values), dtype=object, count=len(values))
 
 
 def _column(column: dict[str, Any]) -> Any:

@@ -52,7 +52,7 @@ def own_software() -> set[Path]:
     libraries.append(Path(os.__file__).parent)
     # Other entries of sys.path are folders of the user's, put there by editable installs.
     installed = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
-    return set(map(Path, [*packages, *libraries, *installed]))
+    return {*libraries, *map(Path, [*packages, *installed])}
 
 
 def software_paths() -> set[Path]:

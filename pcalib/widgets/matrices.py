@@ -129,7 +129,7 @@ def table_in_stages(table: pd.DataFrame, unit: str, follow: str) -> Figure:
     pca = fit(table, scale=False)
     Z, X = pca.scores, pca.standardised
     stages = {
-        "$U$: a round cloud": (Z / np.linalg.norm(Z, axis=0), ["first column", "second column"]),
+        "$U$: evenly spread": (Z / np.linalg.norm(Z, axis=0), ["first column", "second column"]),
         "$UD$: stretched": (
             Z,
             [f"{name} ({share:.1%}), in {unit}" for name, share in pca.proportions.items()],

@@ -97,6 +97,7 @@ QUESTIONS = [
         "cheese_score",
         right=centred_cheese @ V[:, 1],
         signs="columns",
+        tolerance=0.3,  # for loadings typed from the table, to two decimals
         mistakes={
             # What a column of Vt gives depends on the signs that this computer chose.
             common.VT_FOR_V: OneOf(*(centred_cheese @ W[1] for W in common.every_sign(V))),

@@ -40,13 +40,13 @@ def change_a_unit(
         return pca.loadings["PC1"].to_numpy() * signs[0], Z * signs, pca.proportions.to_numpy()
 
     fits = {(size, scale): analyse(size, scale) for size in UNIT_SIZES for scale in (False, True)}
-    figure, (weights, plane) = canvas(1, 2, size=(8, 3.3), width_ratios=[2, 3])
-    weights.set(xlim=(-0.6, 1.05), ylim=(len(names) - 0.4, -0.6), xlabel="loading on PC1")
-    weights.set_yticks(range(len(names)), names)
-    weights.axvline(0, color=GREY, lw=0.6)
+    figure, (chart, plane) = canvas(1, 2, size=(8, 3.3), width_ratios=[2, 3])
+    chart.set(xlim=(-0.6, 1.05), ylim=(len(names) - 0.4, -0.6), xlabel="loading on PC1")
+    chart.set_yticks(range(len(names)), names)
+    chart.axvline(0, color=GREY, lw=0.6)
     labels = ("PC1 score ÷ √(total variance)", "PC2 score ÷ √(total variance)")
     frame_points(plane, np.array([[-2.3, -1.5], [2.9, 1.9]]), labels, 0)
-    loadings, groups = stroke(weights, GREY, 22), class_dots(plane, classes)
+    loadings, groups = stroke(chart, GREY, 22), class_dots(plane, classes)
     plane.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=len(groups), borderaxespad=0)
     shares = readout(plane)
 
@@ -86,7 +86,7 @@ def move_the_origin(table: pd.DataFrame, labels: tuple[str, str]) -> LiveFigure:
     frame_points(axes, np.array([[0, 0], [points[:, 0].max(), 1.8 * mean[1]]]), labels, 0.07)
     axes.plot(*points.T, "o", color=GREY, ms=3.5, alpha=0.6)
     centred = fit(points, scale=False)
-    along = centred.loadings["PC1"].to_numpy()
+    along, across = centred.loadings.to_numpy().T
     axes.plot(
         *segments(mean - reach * along, mean + reach * along),
         color=BLUE,
@@ -114,5 +114,6 @@ def move_the_origin(table: pd.DataFrame, labels: tuple[str, str]) -> LiveFigure:
         "A cloud of points far from the origin. The uncentred first component runs from the origin "
         "to the cloud, whatever the cloud's shape. With the origin at the mean, it runs along it.",
         zero=Handles(axes, (0, 0), ["The origin"]),
-        end={"zero": mean},
+        # Far enough to one side for the uncentred line to claim over 80%.
+        end={"zero": mean - 2.2 * np.sqrt(centred.variances.sum()) * across},
     )

@@ -17,11 +17,8 @@ from tools.refresh import LESSONS, ROOT, read
 NOT_YET_CONVERTED = """
 
 
-03_scaling
 
-04_scree
 
-05_loadings
 
 06_bootstrap
 

@@ -144,7 +144,7 @@ def table_in_stages(table: pd.DataFrame, unit: str, follow: str) -> Figure:
         axes.plot(*cross_hairs(axes, np.zeros(2)), color=GREY, lw=0.6)
         axes.plot(*points.to_numpy().T, "o", color=BLUE, ms=4.5, alpha=0.8)
         axes.plot(*points.loc[follow], "D", color=ORANGE, ms=7, label=follow)
-    panels[-1].legend(loc="upper right", handletextpad=0, borderaxespad=0, fontsize=9)
+    panels[-1].legend(loc="upper right", frameon=True, handletextpad=0, fontsize=9)
     return figure
 
 

@@ -108,30 +108,35 @@ def align(resampled: Bootstrap) -> LiveFigure:
     name_rows_downwards(axes, V.index)
     axes.set(xlim=(-1.02, 1.02), xlabel="loading")
     axes.axvline(0, color=GREY, lw=0.8)
+    before = dots(axes, GREY, 2.6, 0.45)
     cloud, intervals = dots(axes, BLUE, 2.6), stroke(axes, ORANGE, 3)
     estimates, faults = dots(axes, INK, 7, marker="D"), readout(axes, 0, 1.08)
-    keys = ["a resample", "middle 95%", "our sample"]
-    axes.legend([cloud, intervals, estimates], keys, loc="upper left", bbox_to_anchor=(1, 1))
+    keys = ["a resample", "before aligning", "middle 95%", "our sample"]
+    axes.legend(
+        [cloud, before, intervals, estimates], keys, loc="upper left", bbox_to_anchor=(1, 1)
+    )
 
     def update(component: str, aligned: str) -> list[Artist]:
         j = list(V.columns).index(component)
         shown, (lower, upper) = stacks[aligned][:, :, j], ends[aligned][:, :, j]
         cloud.set_data(shown[:DOTS_PER_STRIP].ravel(), jitter.ravel())
+        moved = ~np.isclose(shown, raw[:, :, j])[:DOTS_PER_STRIP].all(axis=1)
+        before.set_data(raw[:DOTS_PER_STRIP, :, j][moved].ravel(), jitter[moved].ravel())
         intervals.set_data(bars(places + 0.28, upper, lower)[::-1])
         estimates.set_data(V[component], places + 0.28)
         backwards = (shown @ V[component].to_numpy() < 0).mean()
         swapped = 0 if aligned == "order and signs" else (order[:, j] != j).mean()
         faults.set_text(f"{backwards:.0%} point backwards, {swapped:.0%} have changed places")
-        return [cloud, intervals, estimates, faults]
+        return [before, cloud, intervals, estimates, faults]
 
     return LiveFigure(
         figure,
         update,
-        "Strips of resampled loadings, one for each variable. Unaligned, PC1's form two clumps, "
+        "Strips of resampled loadings, one for each variable. As they come, PC1's form two clumps, "
         "mirrored about zero. Aligned, they form one tight clump. PC2's stay widely spread.",
         component=Choice("Component", V.columns[:3]),
         aligned=Choice("Align", stacks),
-        end={"component": V.columns[:2][-1], "aligned": "order and signs"},
+        end={"aligned": "signs"},
     )
 
 

@@ -20,7 +20,6 @@ NOT_YET_CONVERTED = """
 
 
 
-06_bootstrap
 
 07_new_data
 

@@ -14,7 +14,7 @@ from ..common import centre, decompose, either_divisor, loadings, oriented, shar
 
 # The lessons on groups and on counts, which verdicts link to.
 GROUPS: str | None = None
-COUNTS: str | None = None
+COUNTS = "16_counts"
 
 SPECIES = ["Oppia", "Nothrus", "Damaeus", "Galumna", "Carabodes"]
 

@@ -56,6 +56,8 @@ def split_table(table: Table, *, allow_missing: bool = False) -> tuple[pd.DataFr
     values = frame.to_numpy(dtype=float)
     if values.flags.writeable:
         numbers = pd.DataFrame(values, frame.index, frame.columns, copy=False)
+    elif set(frame.dtypes) != {np.dtype(float)}:
+        numbers = frame.astype(float)  # pandas may mark even a converted copy as read-only.
     else:
         # pandas lends its own memory, and copies it if either table is changed. NumPy does not.
         numbers = frame.copy(deep=not isinstance(table, pd.DataFrame))

@@ -180,3 +180,14 @@ def test_a_column_that_turns_constant_or_is_empty_is_left_out(table):
 def test_a_wrong_choice_is_told_what_to_do(table, step, message):
     with pytest.raises(ValueError, match=message):
         step(Prepared(table))
+
+
+@pytest.mark.parametrize("kind", [int, np.uint8, np.float32])
+@pytest.mark.parametrize("step", ["hellinger", "log_ratios", "logged"])
+def test_a_step_does_not_round_to_the_type_of_the_table(kind, step):
+    counts = np.array([[4, 2, 2], [1, 6, 3], [1, 1, 8]])
+    names = ["oak", "ash", "elm"]
+    given, floats = (pd.DataFrame(counts.astype(each), columns=names) for each in (kind, float))
+    pd.testing.assert_frame_equal(
+        getattr(Prepared(given), step)(names).table, getattr(Prepared(floats), step)(names).table
+    )

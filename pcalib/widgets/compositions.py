@@ -67,7 +67,7 @@ def species_on_a_slope() -> LiveFigure:
         others.set_data(np.tile(places, len(curves)), curves.ravel())
         middle.set_data(places, curves[len(curves) // 2])
         for (path, sites, top, bottom, note), Z in zip(maps, site_maps(reach), strict=True):
-            for marks, rows in ((path, Z), (sites, Z), (top, Z[:1]), (bottom, Z[-1:])):
+            for marks, rows in ((path, Z), (sites, Z[1:-1]), (top, Z[:1]), (bottom, Z[-1:])):
                 marks.set_data(rows.T)
             back = int((np.diff(Z[:, 0]) < 0).sum())
             note.set_text(f"{back} of {len(Z) - 1} steps run backwards")

@@ -95,14 +95,14 @@ def _comparison(
     baseline: Outcome, variables: pd.Index, rows: str
 ) -> tuple[Figure, Callable[[Outcome], list[Artist]]]:
     """A figure of loadings and ranks, and a function that sets an outcome against the baseline."""
-    figure, (weights, ranks) = canvas(1, 2, size=(8, 4))
+    figure, (loadings, ranks) = canvas(1, 2, size=(8, 4))
     places = np.arange(len(variables))
-    name_rows_downwards(weights, variables)
-    weights.set(xlim=(0, 1.02), xlabel="loading on PC1")
-    columns = stroke(weights, BLUE, 15)
-    (ticks,) = weights.plot(*bars(baseline.loadings, places + 0.36, places - 0.36), color=INK)
+    name_rows_downwards(loadings, variables)
+    loadings.set(xlim=(0, 1.02), xlabel="loading on PC1")
+    columns = stroke(loadings, BLUE, 15)
+    (ticks,) = loadings.plot(*bars(baseline.loadings, places + 0.36, places - 0.36), color=INK)
     key = Line2D([], [], color=INK, ls="", marker="|", ms=14, mew=1.5)
-    weights.legend([key], ["baseline"], loc="lower right", handletextpad=0)
+    loadings.legend([key], ["baseline"], loc="lower right", handletextpad=0)
     ranks.set(xlim=(0, 100), ylim=(0, 100), aspect="equal")
     ranks.set(xlabel="baseline rank (percentile)", ylabel="new rank (percentile)")
     edges = range(0, 101, 25)
@@ -111,9 +111,9 @@ def _comparison(
         ranks.add_patch(Rectangle((edge, edge), 25, 25, color=GREY, alpha=0.18, lw=0))
     cloud = dots(ranks, BLUE, 2.6, 0.85)
     # The titles only make room for the two moving lines of text.
-    weights.set_title(" ")
+    loadings.set_title(" ")
     ranks.set_title(" ")
-    share, same = readout(weights, 0, 1.08), readout(ranks, 0, 1.08)
+    share, same = readout(loadings, 0, 1.08), readout(ranks, 0, 1.08)
     drawn = slice(None, None, -(-len(baseline.percentiles) // MOST_DOTS))
 
     def show(outcome: Outcome) -> list[Artist]:

@@ -23,7 +23,7 @@ SPENT = 1e-12
 def stepwise(pca: PCA, component: str = "PC1", steps: int | None = None) -> pd.DataFrame:
     """Regress a component's scores on the variables, adding at each step the one that helps most.
 
-    `bic` is n ln(1 − R²) + (k + 1) ln n for k variables; lower is better. A component is an exact
+    `bic` is n ln(1 − R²) + (m + 1) ln n for m variables; lower is better. A component is an exact
     sum of its variables, so R² always ends at 1, and `bic` at −∞.
 
     >>> from pcalib import fit, load
@@ -35,23 +35,23 @@ def stepwise(pca: PCA, component: str = "PC1", steps: int | None = None) -> pd.D
         inputs.check_count("steps", steps, 1, pca.table.shape[1])
     X, Y = unit_columns(pca, [component])
     order, unexplained = enter_variables(X, Y[:, 0], steps or len(pca.all_variances))
-    n, k = effective_rows(len(pca.table), pca.row_weights), np.arange(1, len(order) + 1)
+    n, m = effective_rows(len(pca.table), pca.row_weights), np.arange(1, len(order) + 1)
     with np.errstate(divide="ignore"):
-        bic = n * np.log(unexplained) + (k + 1) * np.log(n)
+        bic = n * np.log(unexplained) + (m + 1) * np.log(n)
     columns = {
         "r2": 1 - unexplained,
         "gain": np.diff(1 - unexplained, prepend=0),
-        "adjusted_r2": 1 - ratio(unexplained * (n - 1), n - k - 1),
+        "adjusted_r2": 1 - ratio(unexplained * (n - 1), n - m - 1),
         "bic": bic,
     }
     return pd.DataFrame(columns, pca.table.columns[order].to_flat_index().rename("variable"))
 
 
 def rankings(pca: PCA, component: str = "PC1") -> pd.DataFrame:
-    """Set stepwise regression beside the habit of reading off the k largest loadings.
+    """Set stepwise regression beside the habit of reading off the m largest loadings.
 
     `squared_loadings` is their running sum, which is not an R². `loading_r2` is the fair rival:
-    the R² of a regression on those same k variables.
+    the R² of a regression on those same m variables.
 
     >>> from pcalib import fit, load
     >>> first = rankings(fit(load("food_groups"), scale=True), "PC1").loc[1]
@@ -68,7 +68,7 @@ def stepwise_criteria(
     """Judge how well few variables stand for each component; by default, all that have variance.
 
     - `efficiency`: the R² of the first variable.
-    - `efficacy`: the mean, over k, of stepwise R² minus the cumulative squared loadings.
+    - `efficacy`: the mean, over m, of stepwise R² minus the cumulative squared loadings.
     - `fair_efficacy`: the same against a regression on the top-loading variables.
     - `sparsity`: the number of variables that it takes to reach an R² of `threshold`.
 
@@ -168,7 +168,7 @@ def _rankings(pca: PCA, component: str, X: Array, y: Array) -> pd.DataFrame:
         "squared_loadings": squares[by_loading].cumsum(),
         "loading_r2": 1 - enter_variables(X[:, by_loading], y, steps, range(steps))[1],
     }
-    return pd.DataFrame(columns, pd.RangeIndex(1, steps + 1, name="k"))
+    return pd.DataFrame(columns, pd.RangeIndex(1, steps + 1, name="m"))
 
 
 def _r2_of_every_subset(R: Array) -> Array:

@@ -43,16 +43,16 @@ def step_by_step(pca: PCA, components: Sequence[str] = ("PC1", "PC2")) -> LiveFi
     _frame_r2(curve, p)
     so_far, steps, number = stroke(curve, BLUE), dots(curve, BLUE, 6), readout(curve, 0.35, 0.15)
 
-    def update(k: int, component: str) -> list[Artist]:
+    def update(m: int, component: str) -> list[Artist]:
         order, r2, gains = paths[component]
-        best = order[k]
-        waiting.set_data(bars(range(p), gains[k])[::-1])
-        winner.set_data(bars(best, gains[k, best])[::-1])
-        offer.set(position=(gains[k, best] + 0.015, best), text=f"{gains[k, best]:.3f}")
-        entered.set_data(np.full(k, -0.03), order[:k])
+        best = order[m]
+        waiting.set_data(bars(range(p), gains[m])[::-1])
+        winner.set_data(bars(best, gains[m, best])[::-1])
+        offer.set(position=(gains[m, best] + 0.015, best), text=f"{gains[m, best]:.3f}")
+        entered.set_data(np.full(m, -0.03), order[:m])
         for line in (so_far, steps):
-            line.set_data(range(k + 1), r2[: k + 1])
-        number.set_text(f"R² so far: {r2[k]:.3f}")
+            line.set_data(range(m + 1), r2[: m + 1])
+        number.set_text(f"R² so far: {r2[m]:.3f}")
         return [waiting, winner, offer, entered, so_far, steps, number]
 
     return LiveFigure(
@@ -60,9 +60,9 @@ def step_by_step(pca: PCA, components: Sequence[str] = ("PC1", "PC2")) -> LiveFi
         update,
         "Bars show what each variable would add to the R² of a component. As soon as one variable "
         "is in, the bars of those that resemble it collapse. A curve shows the R² rising to 1.",
-        k=Slider("Variables in", range(p), 0),
+        m=Slider("Variables in", range(p), 0),
         component=Choice("Component", components),
-        end={"k": np.argmax(paths[components[0]][1] > 0.95)},
+        end={"m": np.argmax(paths[components[0]][1] > 0.95)},
     )
 
 
@@ -91,14 +91,14 @@ def pick_variables(pca: PCA, start: Sequence[str], component: str = "PC1") -> Li
     curve.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
 
     def update(ticked: list[str]) -> list[Artist]:
-        chosen, k = [names.get_loc(name) for name in ticked], len(ticked)
+        chosen, m = [names.get_loc(name) for name in ticked], len(ticked)
         slopes = np.linalg.lstsq(X[:, chosen], y)[0]
         r2 = float(y @ X[:, chosen] @ slopes)
         points.set_data(drawn[:, chosen] @ slopes, z[rows])
-        yours.set_data([k], [r2])
-        lead = round(r2, 3) - round(rival[k], 3)
+        yours.set_data([m], [r2])
+        lead = round(r2, 3) - round(rival[m], 3)
         result = "You win!" if lead > 0 else "Stepwise wins." if lead < 0 else "A draw."
-        verdict.set_text(f"your {k}: {r2:.3f}\nstepwise's {k}: {rival[k]:.3f}\n{result}")
+        verdict.set_text(f"your {m}: {r2:.3f}\nstepwise's {m}: {rival[m]:.3f}\n{result}")
         return [points, yours, verdict]
 
     return LiveFigure(
@@ -111,12 +111,12 @@ def pick_variables(pca: PCA, start: Sequence[str], component: str = "PC1") -> Li
     )
 
 
-def _best_few(X: Array, y: Array, k: int) -> list[int]:
-    """The k columns with the highest R², leaving out the weakest if the sets are too many."""
+def _best_few(X: Array, y: Array, m: int) -> list[int]:
+    """The m columns with the highest R², leaving out the weakest if the sets are too many."""
     likely = np.argsort(-np.abs(y @ X), kind="stable")
-    while comb(len(likely), k) > MOST_TRIED:
+    while comb(len(likely), m) > MOST_TRIED:
         likely = likely[:-1]
-    sets = map(list, combinations(sorted(likely), k))
+    sets = map(list, combinations(sorted(likely), m))
     return max(sets, key=lambda few: y @ X[:, few] @ np.linalg.lstsq(X[:, few], y)[0])
 
 
@@ -126,7 +126,7 @@ def _path(X: Array, y: Array) -> tuple[list[int], Array, Array]:
     order, unexplained = enter_variables(X, y, p)
     left = np.append(1, unexplained)
     tried = [
-        [enter_variables(X, y, k + 1, [*order[:k], j])[1][-1] for j in range(p)] for k in range(p)
+        [enter_variables(X, y, m + 1, [*order[:m], j])[1][-1] for j in range(p)] for m in range(p)
     ]
     return order, 1 - left, left[:-1, None] - tried
 

@@ -19,6 +19,7 @@ from pcalib.widgets.engine.shapes import (
 )
 
 BENDS = range(0, 341, 5)
+HORSESHOE = 270  # degrees: three quarters of a ring
 
 
 @styled
@@ -100,10 +101,10 @@ def bend_a_line(n: int = 200) -> LiveFigure:
     return LiveFigure(
         figure,
         update,
-        "A wire of points bends from a straight line towards a ring. Once it passes a half circle, "
-        "points far apart on the wire get the same score on PC1.",
+        "A wire of points bends from a straight line into a horseshoe. Once it passes a half "
+        "circle, points far apart on the wire get the same score on PC1.",
         bend=Slider("Bend", BENDS, 0, "{}°"),
-        end={"bend": BENDS[-1]},
+        end={"bend": HORSESHOE},
     )
 
 

@@ -25,13 +25,9 @@ NOT_YET_CONVERTED = """
 
 08_outliers_and_gaps
 
-09_trust
 
-10_few_variables
 
-11_survey_weights
 
-12_prediction
 
 
 """

@@ -41,7 +41,8 @@ def tip_the_plane(pca: PCA, named: Sequence[str]) -> LiveFigure:
     corners = np.array([[Z[:, 0].min() - 1, np.min(views)], [Z[:, 0].max() + 1.5, np.max(views)]])
     frame_points(axes, corners, (with_share(pca, "PC1"), "score on the upward direction"))
     axes.plot(*cross_hairs(axes, np.zeros(2)), color=GREY, lw=0.6)
-    cloud, marked, upward = dots(axes, BLUE, 6), dots(axes, ORANGE, 7), readout(axes, y=1.06)
+    cloud = dots(axes, BLUE, 6, 0.4)  # faint, so that a name can be read as it passes over a dot
+    marked, upward = dots(axes, ORANGE, 7), readout(axes, y=1.06)
     tags = [axes.text(0, 0, name, va="center", size=9) for name in named]
 
     def update(angle: int) -> list[Artist]:
@@ -127,7 +128,7 @@ def rescale_a_biplot(pca: PCA, names: Sequence[str]) -> LiveFigure:
     _agreement_panel(bottom, (-0.4, 1.1), "true correlation", "cosine of the angle")
     top.set_title("Pairs of rows")
     bottom.set_title("Pairs of variables")
-    cloud, shafts = dots(axes, BLUE, 4, 0.7), stroke(axes, RED, 1.5)
+    cloud, shafts = dots(axes, BLUE, 4, 0.35), stroke(axes, RED, 1.5)
     tags = [axes.text(0, 0, name, color=RED, va="center", size=9) for name in names]
     gaps, cosines, angle = dots(top, BLUE, 2), dots(bottom, RED, 6), readout(axes, y=1.07)
 

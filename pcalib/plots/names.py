@@ -56,7 +56,9 @@ def write_names(ax: Axes, named: pd.DataFrame, *, dots: Array, lines: Sequence[A
     _place(ax, named.iloc[order], dots, lines, INK, ["east", "west", "north", "south"])
 
 
-def name_arrows(ax: Axes, tips: pd.DataFrame, dots: Array, colour: str) -> list[Array]:
+def name_arrows(
+    ax: Axes, tips: pd.DataFrame, dots: Array, colour: str, lines: Sequence[Array] = ()
+) -> list[Array]:
     """Write the name of each arrow from the origin beyond its own tip.
 
     Gives the lines that the names cover, so that a second set of names can keep clear of them.
@@ -64,14 +66,22 @@ def name_arrows(ax: Axes, tips: pd.DataFrame, dots: Array, colour: str) -> list[
     # The longest choose first, or one from inside a fan would take the place at another's tip.
     tips = tips.iloc[np.argsort(-np.linalg.norm(tips, axis=1), kind="stable")]
     x, y = tips.to_numpy().T
-    shafts = [np.array([(0, 0), tip]) for tip in tips.to_numpy()]
     headings = [np.where(x < 0, "west", "east"), np.where(y < 0, "south", "north")]
     covered: list[Array] = []
     # textalloc takes one list of sides for all the names in a call.
     for (across, up), quadrant in tips.groupby(headings):
         sides = [f"{across}", f"{up}", f"{up}{across}"]
-        covered += _place(ax, quadrant, dots, shafts + covered, colour, sides)
+        covered += _place(ax, quadrant, dots, [*shafts(tips), *lines, *covered], colour, sides)
     return covered
+
+
+def shafts(tips: pd.DataFrame) -> list[Array]:
+    """Give the lines from the origin to some tips.
+
+    >>> shafts(pd.DataFrame([[1, 2]]))[0].tolist()
+    [[0, 0], [1, 2]]
+    """
+    return [np.array([(0, 0), tip]) for tip in tips.to_numpy()]
 
 
 def _place(

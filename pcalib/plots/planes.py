@@ -13,9 +13,9 @@ from pcalib.interpretation import supplementary_correlations
 from pcalib.pca import PCA
 from pcalib.plots.canvas import MOST_NAMES, axes_for, frame_plane, write_note
 from pcalib.plots.ellipses import draw_groups
-from pcalib.plots.names import Names, chosen_rows, name_arrows, write_names
+from pcalib.plots.names import Names, chosen_rows, name_arrows, shafts, write_names
 from pcalib.plots.points import Colour, colour_values, draw_dots, key_width
-from pcalib.plots.style import GREY, INK, PAPER, RED
+from pcalib.plots.style import GREY, INK, PAPER, PURPLE, RED
 
 # Up to ALL_ARROWS variables each get an arrow; of more, only the longest FEW_ARROWS do.
 ALL_ARROWS = 20
@@ -91,13 +91,13 @@ def correlation_circle(
     rest = tips.drop(arrows.index)
     if len(rest):
         draw_dots(ax, rest.to_numpy(), None, size=0.7)
-    arrows = pd.concat([arrows, _draw_dashed_arrows(ax, extra, RED)])
+    _draw_dashed_arrows(ax, extra)
     # Wider than the circle, to leave room for names at its sides.
     frame_plane(ax, pca, x, y, np.array([[-1.35, -1], [1.35, 1]]))
     ticks = [-1, -0.5, 0, 0.5, 1]
     ax.set(xticks=ticks, xlabel=f"Correlation with {ax.get_xlabel()}")
     ax.set(yticks=ticks, ylabel=f"Correlation with {ax.get_ylabel()}")
-    _name_arrows_and_rows(ax, arrows, RED, _named(rest, len(tips) <= MOST_NAMES))
+    _name_arrows_and_rows(ax, arrows, extra, RED, _named(rest, len(tips) <= MOST_NAMES))
     return ax
 
 
@@ -144,8 +144,9 @@ def biplot(
     # Red sets the arrows' names apart from the rows', but is lost in a cloud of coloured dots.
     ink = RED if values is None or len(named) == len(points) else INK
     arrows = _draw_arrows(ax, tips * stretch, ink)
-    arrows = pd.concat([arrows, _draw_dashed_arrows(ax, extra * stretch, ink)])
-    frame_plane(ax, pca, x, y, np.vstack([points, arrows * 1.15]))
+    extra = extra * stretch
+    _draw_dashed_arrows(ax, extra)
+    frame_plane(ax, pca, x, y, np.vstack([points, arrows * 1.15, extra * 1.15]))
     ax.set(xlabel=prefix + ax.get_xlabel(), ylabel=prefix + ax.get_ylabel())
     scales = (lambda at: at / stretch, lambda value: value * stretch)
     top, right = ax.secondary_xaxis("top", scales), ax.secondary_yaxis("right", scales)
@@ -153,7 +154,7 @@ def biplot(
     right.set_ylabel(arrow_label.format(y), color=ink, size=9)
     for side in (top, right):
         side.tick_params(colors=ink, labelsize=8.5)
-    _name_arrows_and_rows(ax, arrows, ink, named)
+    _name_arrows_and_rows(ax, arrows, extra, ink, named)
     return ax
 
 
@@ -193,9 +194,12 @@ def _named(points: pd.DataFrame, names: Names) -> pd.DataFrame:
     return chosen_rows(points, names, np.linalg.norm(points - points.mean(), axis=1))
 
 
-def _name_arrows_and_rows(ax: Axes, arrows: pd.DataFrame, colour: str, rows: pd.DataFrame) -> None:
+def _name_arrows_and_rows(
+    ax: Axes, arrows: pd.DataFrame, dashed: pd.DataFrame, colour: str, rows: pd.DataFrame
+) -> None:
     """Name the arrows first. A row's name would rather cross a shaft than stray from its dot."""
-    covered = name_arrows(ax, arrows, rows.to_numpy(), colour)
+    covered = name_arrows(ax, dashed, rows.to_numpy(), PURPLE, shafts(arrows)) + shafts(dashed)
+    covered += name_arrows(ax, arrows, rows.to_numpy(), colour, covered)
     write_names(ax, rows, dots=np.vstack([arrows, 0.95 * arrows, (0, 0)]), lines=covered)
 
 
@@ -222,7 +226,7 @@ def _draw_arrows(ax: Axes, tips: pd.DataFrame, colour: str) -> pd.DataFrame:
     return tips
 
 
-def _draw_dashed_arrows(ax: Axes, tips: pd.DataFrame, colour: str) -> pd.DataFrame:
+def _draw_dashed_arrows(ax: Axes, tips: pd.DataFrame) -> None:
     """Draw the supplementary variables. The head is drawn apart, or it would be dashed too."""
     if len(tips) > ALL_ARROWS:
         raise ValueError(
@@ -230,10 +234,9 @@ def _draw_dashed_arrows(ax: Axes, tips: pd.DataFrame, colour: str) -> pd.DataFra
             f"{ALL_ARROWS}. pcalib.supplementary_correlations gives them all as a table."
         )
     for x, y in tips.to_numpy():
-        ax.plot([0, x], [0, y], color=colour, ls=(0, (2.5, 2)), lw=1.2, zorder=3)
+        ax.plot([0, x], [0, y], color=PURPLE, ls=(0, (2.5, 2)), lw=1.5, zorder=3)
         head = FancyArrowPatch((0.99 * x, 0.99 * y), (x, y), shrinkA=0, shrinkB=0, zorder=3)
-        head.set(arrowstyle="-|>", mutation_scale=14, edgecolor=colour, facecolor=PAPER)
+        head.set(arrowstyle="-|>", mutation_scale=14, edgecolor=PURPLE, facecolor=PURPLE)
         ax.add_patch(head)
     if len(tips):
         write_note(ax, ["Dashed: supplementary, with no part in the fit"])
-    return tips

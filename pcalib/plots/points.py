@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pcalib._numerics.inputs import Array, check_choice, is_name, one_per_row
 from pcalib.plots.canvas import LEGEND, as_label
-from pcalib.plots.style import BLUE, GREY, INK, MARKERS, PALETTE
+from pcalib.plots.style import BLUE, GREY, INK, MARKERS, PALETTE, PURPLE
 
 Colour: TypeAlias = Hashable | ArrayLike | None
 Group = tuple[str, NDArray[np.bool_], dict[str, Any]]
@@ -23,7 +23,7 @@ Group = tuple[str, NDArray[np.bool_], dict[str, Any]]
 CLASS_COLOURS = (
     *(colour for colour in PALETTE if colour != GREY),
     INK,
-    "#7b52ab",
+    PURPLE,
     "#9aa81f",
     "#8c564b",
 )

@@ -13,7 +13,7 @@ from .. import common
 from ..common import centre, decompose, either_divisor, loadings, oriented, shares, standardise
 
 # The lessons on groups and on counts, which verdicts link to.
-GROUPS: str | None = None
+GROUPS = "14_groups"
 COUNTS = "16_counts"
 
 SPECIES = ["Oppia", "Nothrus", "Damaeus", "Galumna", "Carabodes"]

@@ -14,7 +14,7 @@ from .. import common
 from ..common import centre, decompose, either_divisor, oriented, standardise, variances
 
 # The lesson on questionnaires and factors, which verdicts link to.
-FACTORS: str | None = None
+FACTORS = "15_factors"
 
 TRAITS = ["agreeable", "conscientious", "extravert", "neurotic", "open"]
 NOUNS = ["agreeableness", "conscientiousness", "extraversion", "neuroticism", "openness"]

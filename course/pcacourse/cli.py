@@ -256,14 +256,46 @@ def grade(**options: Any) -> None:
 @browser_option
 @port_option
 def review(folder: Path, no_browser: bool, port: int | None) -> None:
-    """Mark a class's written answers in Formgrader.
+    """Mark a class's written answers, one question at a time.
 
     grades.csv, the feedback pages and any grade sheet follow the marks as you give them.
     """
     require_posix()
-    from pcacourse.grading.review.formgrader import review
+    from pcacourse.grading.review.session import review
 
     click.echo(review(folder, port=port, browser=not no_browser))
+
+
+@main.command()
+@click.argument("root", metavar="CLASS", type=FOLDER)
+@click.argument("folder", type=FOLDER)
+@click.option("--markers", required=True, metavar="A,B", help="Their names, with commas between.")
+@click.option(
+    "--overlap",
+    type=click.FloatRange(0, 100),
+    default=0,
+    metavar="PERCENT",
+    help="How many of the answers every marker gets, to compare them. [default: none]",
+)
+def share(root: Path, folder: Path, markers: str, overlap: float) -> None:
+    """Give each assistant their part of the written answers, as a page that opens offline."""
+    require_posix()
+    from pcacourse.grading.review.sharing import share
+
+    click.echo(share(root, folder, [name.strip() for name in markers.split(",")], overlap))
+
+
+@main.command()
+@click.argument("root", metavar="CLASS", type=FOLDER)
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+def merge(root: Path, files: tuple[Path, ...]) -> None:
+    """Take in the marks that assistants have saved."""
+    require_posix()
+    from pcacourse.grading.review.sharing import merge
+
+    click.echo(merge(root, files))
 
 
 @main.command()

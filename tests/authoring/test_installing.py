@@ -18,8 +18,9 @@ import pytest
 from pcacourse.authoring.handout import make_handout
 from pcacourse.checking.loading import load_keys
 from pcacourse.course import Course
-from pcacourse.learner.worked import WITHHELD, explains
+from pcacourse.learner.worked import WITHHELD
 from pcacourse.notebooks.matching import is_answer
+from pcacourse.notebooks.solved import tags_of
 from tools.lab_server import running
 
 pytestmark = pytest.mark.usefixtures("own_home")
@@ -174,10 +175,21 @@ def test_the_real_handout_holds_no_solution_unseen_input_or_reference_code(tmp_p
                 regions = re.findall(r"BEGIN SOLUTION.*?\n(.*?)\n[^\n]*END SOL", cell.source, re.S)
                 regions = regions or [cell.source]  # Without markers, all of it is the answer.
                 secrets += [region.strip() for region in regions if len(region.strip()) > 60]
-            elif explains(cell):
+            elif tags_of(cell):
                 secrets.append(cell.source)
         for key in load_keys(course.solutions / entry.name).values():
             unseen = [case["arguments"] for case in key.cases if not case["visible"]]
             written = (json.dumps(arguments, separators=(",", ":")) for arguments in unseen)
             secrets += [arguments for arguments in written if len(arguments) > 60]
     assert [secret for secret in secrets if secret in handed] == []
+
+
+def test_a_handout_updates_its_own_folder_and_keeps_earlier_weeks(command, tmp_path):
+    folder = tmp_path / "handout"
+    assert command("handout", folder, "--exercise", "pears").exit_code == 0
+    for name in ("pcalib/moved_away.py", "notes.txt"):
+        (folder / name).touch()
+    assert command("handout", folder, "--exercise", "plums").exit_code == 0
+    assert [entry.name for entry in Course(folder).entries("exercise")] == ["pears", "plums"]
+    assert (folder / "notes.txt").exists()
+    assert not (folder / "pcalib/moved_away.py").exists()

@@ -36,6 +36,7 @@ def test_a_mark_given_in_formgrader_reaches_grades_csv(page, marked):
         assert "/login?" in page.request.get(f"http://{server.netloc}/formgrader/api/students").url
 
         page.goto(address)
+        page.get_by_role("link", name="Formgrader").click()
         expect(page.get_by_role("link", name="Manage Students")).to_be_visible()
         expect(page.get_by_role("link", name="Manage Assignments")).to_have_count(0)
         for _ in ("assignment", "notebook"):

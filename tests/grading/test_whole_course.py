@@ -32,4 +32,4 @@ def test_an_instructors_own_exercise_is_covered_too(course, marked, tmp_path):
     rows = marked.grade(tmp_path / "in").rows("figs")
     assert [row["status"] == "unreadable" for row in rows.values()] == [False] * 11 + [True]
     assert "That is the number of columns." in (marked.root / "report.html").read_text("utf-8")
-    assert "not empty" in run(*arguments).output
+    assert "already holds other files" in run(*arguments).output

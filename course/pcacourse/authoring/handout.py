@@ -14,6 +14,7 @@ from pcacourse.course import Course, installed_course, require_empty
 from pcacourse.files import write_whole
 
 CODE = {"pcalib": "pcalib", "pcalib.datasets": "datasets", "pcacourse": "course/pcacourse"}
+MARK = "+handout"  # At the end of its version.
 SOLUTIONS = "pcacourse.solutions"
 # An installed package holds the course's folders, which in a checkout lie beside it.
 NOT_CODE = shutil.ignore_patterns(
@@ -31,6 +32,8 @@ With [uv](https://docs.astral.sh/uv/) installed, run this in the folder that hol
 
 Or, in any environment with Python {python}: `pip install .` and then `pca-course start`.
 
+For a later week, copy the new handout over this folder, and start it again in the same way.
+
 JupyterLab opens on the contents page. Your work is kept in `pca-notebooks` in your home folder,
 and a later handout never overwrites it. Before you hand in an exercise, save it and run the last
 cell of the contents page, which marks it afresh.
@@ -38,20 +41,36 @@ cell of the contents page, which marks it afresh.
 
 
 def make_handout(course: Course, folder: Path, exercises: Sequence[str] = ()) -> None:
-    """Write the lessons and the named exercises (by default all) to a new or empty `folder`."""
-    require_empty(folder)
+    """Write the lessons and the named exercises (by default all) to `folder`.
+
+    If it is an earlier handout, that is brought up to date, and keeps the exercises that it had.
+    """
+    if not is_handout(folder):
+        require_empty(folder)
+    elif exercises:
+        offered = [entry.name for entry in course.entries("exercise")]
+        exercises = [*exercises, *(n for n in offered if Course(folder).released(n).is_file())]
     with for_students(course, exercises) as staged:
         for package, place in CODE.items():
             shutil.copytree(str(files(package)), staged.root / place, ignore=NOT_CODE)
         write_project(staged.root)
         shutil.copytree(staged.root, folder, dirs_exist_ok=True)
+        # A module that has moved could hide the one that took its place.
+        for module in (path for place in CODE.values() for path in (folder / place).rglob("*.py")):
+            if not (staged.root / module.relative_to(folder)).exists():
+                module.unlink()
+
+
+def is_handout(folder: Path) -> bool:
+    project = folder / "pyproject.toml"
+    return project.is_file() and f'{MARK}"'.encode() in project.read_bytes()
 
 
 def write_project(root: Path) -> None:
     """The installed course's own pyproject.toml, less its solutions and its developers' tools."""
     ours = tomllib.loads((installed_course().root / "pyproject.toml").read_text(encoding="utf-8"))
     project, layout = ours["project"], ours["tool"]["setuptools"]
-    project["version"] = project["version"].partition("+")[0] + "+handout"
+    project["version"] = project["version"].partition("+")[0] + MARK
     project.pop("optional-dependencies", None)
     layout["packages"] = [name for name in layout["packages"] if name != SOLUTIONS]
     for table in ("package-dir", "package-data"):

@@ -1,6 +1,7 @@
 """`pca-course grade`, from a download to the summary."""
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,6 +14,7 @@ from pcacourse.grading.intake.platforms import read_sheet
 from pcacourse.grading.releases import is_held
 from pcacourse.grading.sandbox.launcher import private_folders, shared_launcher
 from pcacourse.grading.store.classroom import Classroom, check_is_class, locked
+from pcacourse.grading.store.policy import POLICY, read_policy
 from pcacourse.notebooks.repair import some
 from pcacourse.notebooks.running.allowances import TimeLimits
 
@@ -68,6 +70,7 @@ def grade(
         from pcacourse.grading.reports.history import record_changes
         from pcacourse.grading.reports.publishing import current_rows, publish
 
+        check_policy(classroom, course)
         said = dict(map(sender_and_student, students))
         request = Request(submissions, files, blank_sheet, column, exercises, said)
         plan = make_plan(classroom, course, request)
@@ -93,6 +96,15 @@ def sender_and_student(option: str) -> tuple[str, str]:
     """SENDER=STUDENT, or only STUDENT."""
     sender, sign, student = option[1:].partition("=")
     return (tidy(option[0] + sender), tidy(student)) if sign else ("", tidy(option))
+
+
+def check_policy(classroom: Classroom, course: Course) -> None:
+    """A misspelt exercise would leave its deadline or its cap out in silence."""
+    known = {*classroom.exercises, *(entry.name for entry in course.syllabus)}
+    for name, terms in read_policy(classroom).exercises.items():
+        for each in filter(None, (name, terms.resit_of, terms.instead_of)):
+            if re.sub(r"-\d+$", "", each) not in known and each not in known:
+                raise CourseError(f"{classroom.root / POLICY} names {each}, which is no exercise.")
 
 
 def check_same_course(classroom: Classroom, course: Course) -> None:

@@ -1,18 +1,21 @@
 """The table of grades: a row for each student and exercise."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
+from pcacourse.grading.lateness import ON_TIME, Days, days_late
 from pcacourse.grading.store.classroom import Classroom, HandIn, Record
 from pcacourse.grading.store.gradebook import CellMark, GradebookContents, MarkedCell, read_marks
+from pcacourse.grading.store.policy import Policy, read_policy
 from pcacourse.grading.store.tables import write_csv
 
 COLUMNS = ("student", "exercise", "score", "max_score", "auto_score", "auto_max", "status", "note")
+PENALTY_COLUMNS = ("raw_score", "taken_off")
 
 
 @dataclass
@@ -26,11 +29,28 @@ class Row:
     penalty: float = 0
     hand_in: HandIn | None = None
     record: Record | None = None
+    days: Days = ON_TIME
+    cap: float | None = None
+    excused: bool = False
+    worked: Mapping[str, str] = field(default_factory=dict)  # Solutions to show, as HTML.
     elsewhere: str = ""  # A note on the student's other sittings of the exercise.
 
     @property
+    def raw_score(self) -> float:
+        return sum(mark.score for mark in self.marks.values())
+
+    @property
     def score(self) -> float:
-        return max(0, sum(mark.score for mark in self.marks.values()) - self.penalty)
+        less_penalty = max(0, self.raw_score - self.penalty)
+        return less_penalty if self.cap is None else min(less_penalty, self.cap)
+
+    @property
+    def taken_off(self) -> float:
+        return round(self.raw_score - self.score, 6)
+
+    @property
+    def is_excused(self) -> bool:
+        return self.excused or bool(self.hand_in and self.hand_in.exempt)
 
     @property
     def max_score(self) -> float:
@@ -56,6 +76,8 @@ class Row:
 
     @property
     def status(self) -> str:
+        if self.excused:
+            return "excused"
         if self.is_unmarked or any(mark.to_review for mark in self.marks.values()):
             return "to_review"
         if self.marks:
@@ -80,8 +102,13 @@ class Row:
             notes += self.record.notes
         if self.changed:
             notes.append(f"Changed since it was marked by hand: {', '.join(self.changed)}.")
+        is_told = self.hand_in and self.hand_in.standing and not self.penalty
+        if (days := self.days.least) and self.days.are_certain and not is_told:
+            notes.append(f"Counted as {days:g} day{'s' * (days != 1)} late.")
         if self.penalty:
             notes.append(f"A late penalty of {self.penalty:g} is taken off.")
+        if self.cap is not None and self.raw_score - self.penalty > self.cap:
+            notes.append(f"A resit earns {self.cap:g} at most.")
         return notes
 
     @property
@@ -89,7 +116,7 @@ class Row:
         return " ".join([*self.notes, self.elsewhere]).strip()
 
 
-def grade_rows(classroom: Classroom, marks: GradebookContents) -> list[Row]:
+def grade_rows(classroom: Classroom, marks: GradebookContents, policy: Policy) -> list[Row]:
     # Stock nbgrader may have added students and exercises that the register does not know.
     names = {student_id: student_id for student_id, _ in marks.grades}
     names |= {student_id: student.name for student_id, student in classroom.students.items()}
@@ -118,7 +145,35 @@ def grade_rows(classroom: Classroom, marks: GradebookContents) -> list[Row]:
                 )
             )
     share_within_groups(rows)
+    for row in rows:
+        apply_policy(row, policy, marks)
     return rows
+
+
+def apply_policy(row: Row, policy: Policy, book: GradebookContents) -> None:
+    """Only days that are certain cost anything, and nothing is taken off twice."""
+    terms, whose = policy.terms(row.exercise), (row.student_id, row.exercise)
+    row.excused = terms.excused.get(row.student_id, False)
+    if terms.resit_of:
+        row.cap = row.max_score * policy.cap_percent / 100
+    if not (row.hand_in and row.marks):
+        return
+    due = terms.due or book.due.get(row.exercise)
+    extension = terms.extensions.get(row.student_id)
+    if due and not extension and whose in book.extensions:
+        extension = due + book.extensions[whose]
+    row.days = days_late(row.hand_in, due, extension)
+    if (said := terms.days_late.get(row.student_id)) is not None:
+        row.days = Days(said, said)
+    if row.days.are_certain and not row.penalty and not may_deduct_itself(row.hand_in, policy):
+        percent = min(row.days.least * policy.percent_per_day, policy.most_percent)
+        row.penalty = round(row.max_score * percent / 100, 6)
+
+
+def may_deduct_itself(hand_in: HandIn, policy: Policy) -> bool:
+    """Canvas has a late policy of its own, and a download does not say whether it is on."""
+    said = policy.platform_deducts
+    return hand_in.platform == "canvas" if said is None else said
 
 
 def share_within_groups(rows: list[Row]) -> None:
@@ -158,8 +213,9 @@ def write_grades(path: Path, classroom: Classroom, rows: Iterable[Row]) -> None:
         )
         note = f"This is the latest work, from {row.exercise}. Earlier: {others}." if others else ""
         shown = replace(row, exercise=classroom.exercise_of(row.exercise), elsewhere=note)
-        lines.append([getattr(shown, column) for column in COLUMNS])
-    write_csv(path, COLUMNS, lines)
+        lines.append(shown)
+    columns = COLUMNS + PENALTY_COLUMNS * any(line.taken_off for line in lines)
+    write_csv(path, columns, ([getattr(line, name) for name in columns] for line in lines))
 
 
 class Export(ExportPlugin):
@@ -173,7 +229,7 @@ class Export(ExportPlugin):
             classroom,
             [
                 row
-                for row in grade_rows(classroom, read_marks(gradebook))
+                for row in grade_rows(classroom, read_marks(gradebook), read_policy(classroom))
                 if row.student_id in (students or [row.student_id])
                 and (not exercises or classroom.exercise_of(row.exercise) in exercises)
             ],

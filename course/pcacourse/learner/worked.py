@@ -1,22 +1,12 @@
 """A question's worked solution, or a written question's model answer, on request."""
 
 from dataclasses import dataclass
-from itertools import takewhile
 from pathlib import Path
-
-from nbformat import NotebookNode
 
 from pcacourse.checking.keys import QuestionError, read_visible
 from pcacourse.course import Course, CourseError, find_course
-from pcacourse.notebooks.matching import (
-    INSTRUCTOR_TAGS,
-    grade_id,
-    is_answer,
-    is_test,
-    is_written,
-    without_markers,
-)
 from pcacourse.notebooks.parsing import read_notebook
+from pcacourse.notebooks.solved import solved_questions
 
 WITHHELD = "This copy of the course comes without solutions: try a hint, or ask your instructor."
 
@@ -50,30 +40,15 @@ def worked_solution(course: Course, exercise: str, question: str | None) -> str:
     course.require_exercise(exercise)
     if not course.solution(exercise).is_file():
         return WITHHELD
-    cells = read_notebook(course.solution(exercise)).cells
-    places = {grade_id(c): i for i, c in enumerate(cells) if is_test(c) or is_written(c)}
-    names = ", ".join(f"`{name}`" for name in places)
+    questions = solved_questions(read_notebook(course.solution(exercise)))
+    names = ", ".join(f"`{name}`" for name in questions)
     if question is None:
         return f"The questions in {exercise} are {names}."
-    if question not in places:
+    if question not in questions:
         raise CourseError(f"Name one of the questions in {exercise}: {names}.")
 
-    place = places[question]
-    if is_written(cells[place]):
+    solved = questions[question]
+    heading = f"**A worked solution to `{question}`.** Read it, then write your own."
+    if solved.is_written:
         heading = f"**A model answer to `{question}`.** Compare it with yours, point by point."
-        answers = [cells[place]]
-    else:
-        heading = f"**A worked solution to `{question}`.** Read it, then write your own."
-        previous = max((i for i in places.values() if i < place), default=-1)
-        answers = [cell for cell in cells[previous + 1 : place] if is_answer(cell)]
-    explanations = takewhile(explains, cells[place + 1 :])
-    return "\n\n".join([heading, *map(as_markdown, [*answers, *explanations])])
-
-
-def explains(cell: NotebookNode) -> bool:
-    return bool(INSTRUCTOR_TAGS & set(cell.metadata.get("tags", [])))
-
-
-def as_markdown(cell: NotebookNode) -> str:
-    source = without_markers(cell.source).strip()
-    return f"```python\n{source}\n```" if cell.cell_type == "code" else source
+    return "\n\n".join([heading, solved.answer, *(text for _, text in solved.notes)])

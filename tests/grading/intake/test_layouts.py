@@ -76,6 +76,7 @@ def test_plain_folders_however_they_were_zipped(senders, names):
     [
         (["late/ann/apples.ipynb"], ["ann"]),
         (["late/ann.ipynb"], ["ann"]),
+        (["ann/apples.ipynb", "draft/apples.ipynb", "draft/z.ipynb"], ["ann", "draft"]),
         (["ann/apples_2026_03_final.ipynb"], ["ann"]),
         (["1001/a.ipynb", "hw1234/mine.ipynb"], ["1001", "hw1234"]),
         (

@@ -73,13 +73,24 @@ def counted(best: Upload, old: HandIn, fresh: HandIn) -> HandIn:
         sequence=best.sequence,
         modified=best.finding.handed_in,
         timestamp=best.timestamp,
-        standing=fresh.standing or ["Handed in late."] * best.late,
+        exempt=old.exempt,
+        standing=["Handed in late."] * best.late,
+        late_by=(0, None) if best.late else None,
     )
     if new.digest != old.digest:
         return new
     # The same work again, perhaps handed in once more.
     latest = max(new, old, key=lambda hand_in: (hand_in.sequence or 0, hand_in.modified or 0))
-    return replace(latest, group=new.group or old.group, standing=new.standing or old.standing)
+    told = new if new.standing else old
+    grouped = new if new.group else old
+    return replace(
+        latest,
+        group=grouped.group,
+        group_number=grouped.group_number,
+        standing=told.standing,
+        late_by=told.late_by,
+        extended=told.extended,
+    )
 
 
 def recency(upload: Upload) -> tuple:

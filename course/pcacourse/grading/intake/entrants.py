@@ -22,6 +22,7 @@ class Entrant:
     label: str
     uploads: list[Upload] = field(default_factory=list)
     group: str = ""
+    group_number: str = ""
     line: Line | None = None
     settled: bool = False  # The instructor has said who this is.
     # The students in the class who are this person: none, one, or several to join.
@@ -114,6 +115,7 @@ def members_of_groups(groups: list[Entrant], sheet: Sheet) -> list[Entrant]:
                 f" fit {group.label}.",
                 f"{SAME_ASSIGNMENT} Groups need names that differ in more than punctuation.",
             )
+        group.group_number = min(group.person.of_kind(PARTICIPANT), default="")
         entrants += [
             replace(group, person=line.person, label=line.person.name, group=line.group, rows=[])
             for line in members[min(names[spelt])]

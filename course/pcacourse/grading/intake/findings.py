@@ -32,6 +32,11 @@ class Finding:
     def is_notebook(self) -> bool:
         return bool(self.digest or self.problem)
 
+    @property
+    def may_be_work(self) -> bool:
+        """Unlike a lesson, say."""
+        return self.is_notebook and self.problem != FOREIGN
+
     def under(self, *folders: str) -> "Finding":
         return replace(self, file=replace(self.file, parts=(*folders, *self.file.parts)))
 

@@ -68,12 +68,22 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Status:
+    """What a sheet says of a student's hand-in. The fields are those of a `HandIn`."""
+
+    standing: list[str]
+    late_by: tuple[float, float | None]
+    extended: bool
+
+
+@dataclass(frozen=True)
 class Line:
     """One student's row."""
 
     person: Person
     group: str = ""
-    standing: tuple[str, ...] | None = None  # That their work is late or a draft, if sheets say.
+    status: Status | None = None
+    exempt: Collection[int] = ()  # The columns in which they are excused.
 
 
 @dataclass

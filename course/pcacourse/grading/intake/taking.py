@@ -1,7 +1,7 @@
 """Take a download into the class. Every doubt is raised before anything is changed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pcacourse.course import Course
@@ -73,6 +73,9 @@ def take_in(classroom: Classroom, course: Course, plan: Plan) -> list[str]:
         if not (entrant.rows or entrant.line or was_empty or entrant.person.anonymous):
             remark = "New to the class: {}. If one has a row already, run pca-course join."
             account.remarks[remark].append(classroom.students[student_id].name)
+    for sitting in classroom.repeats.keys() - classroom.exercises.keys():
+        remark = "This is another assignment of an earlier exercise, so its marks are kept as {}."
+        account.remarks[remark].append(sitting)
     note_course(classroom, course, {s for each in sittings.values() for s in each.values()})
     if len(plan.exercises) > 1 and plan.exercises not in classroom.choices:
         classroom.choices.append(plan.exercises)
@@ -136,7 +139,7 @@ def take_work(
         elif upload not in wanted:
             account.other_file(upload, student.name)
 
-    standing = entrant.line.standing if entrant.line else None
+    line = entrant.line
     for name, sitting in sittings.items():
         notebooks = [upload for upload in wanted if upload.finding.exercise == name]
         # A file that cannot be read may be anything, unless there is work beside it.
@@ -152,13 +155,15 @@ def take_work(
             "missing",
             platform=plan.download.platform,
             group=entrant.group,
-            standing=list(standing or ()),
+            group_number=entrant.group_number,
         )
         if entrant.uploads and not notebooks:
             fresh.notes.append(why_missing(entrant.uploads, done, strays))
         hand_in = choose(classroom, (student_id, sitting), notebooks, problems, fresh, plan.manner)
-        if standing is not None and hand_in.digest in [u.finding.digest for u in notebooks]:
-            hand_in.standing = fresh.standing
+        if line and line.status and hand_in.digest in [u.finding.digest for u in notebooks]:
+            hand_in = replace(hand_in, **vars(line.status))
+        if line:
+            hand_in.exempt = plan.columns[name].index in line.exempt
         student.hand_ins[sitting] = hand_in
         account.notebooks(notebooks, student.name, hand_in)
 

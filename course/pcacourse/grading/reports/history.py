@@ -21,6 +21,7 @@ class Published:
     auto_score: float
     notebook: str
     questions: str
+    raw_score: float
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Change:
         return f"{self.student} ({self.exercise}): {self.before:g} → {self.after:g}, {self.why}."
 
 
-def record_changes(classroom: Classroom, rows: list[Row]) -> list[Change]:
+def record_changes(classroom: Classroom, rows: list[Row], who: str = "") -> list[Change]:
     """Add to the history what differs from its last word. Returns the marks that had a value."""
     earlier = {key: Published(**mark) for key, mark in (classroom.published or {}).items()}
     marked = {f"{row.student_id}/{row.exercise}": row for row in rows if row.marks}
@@ -58,22 +59,22 @@ def record_changes(classroom: Classroom, rows: list[Row]) -> list[Change]:
             before, why = None, "marked" if classroom.published is not None else "as it stood"
         if before != now[key].score or key not in earlier:
             changes.append(Change(row.student, row.exercise, before, now[key].score, why))
-    note(classroom, [(c.student, c.exercise, c.before, c.after, c.why) for c in changes])
+    note(classroom, [(c.student, c.exercise, c.before, c.after, c.why) for c in changes], who)
     classroom.published = {key: asdict(mark) for key, mark in now.items()}
     return [change for change in changes if change.before not in (None, change.after)]
 
 
-def note(classroom: Classroom, lines: list[tuple]) -> None:
+def note(classroom: Classroom, lines: list[tuple], who: str = "") -> None:
     """Each line has the columns from `student` on."""
     if lines:
-        stamp = datetime.now().astimezone().isoformat(timespec="seconds"), getpass.getuser()
+        stamp = datetime.now().astimezone().isoformat(timespec="seconds"), who or getpass.getuser()
         stamped = [(*stamp, *line) for line in lines]
         write_csv(classroom.root / HISTORY, COLUMNS, stamped, append=True)
 
 
 def published_of(row: Row) -> Published:
     digests = (row.record.digest[:12], row.record.fingerprint[:12]) if row.record else ("", "")
-    return Published(round(row.score, 6), round(row.auto_score, 6), *digests)
+    return Published(round(row.score, 6), round(row.auto_score, 6), *digests, row.raw_score)
 
 
 def cause(before: Published, now: Published) -> str:
@@ -81,4 +82,6 @@ def cause(before: Published, now: Published) -> str:
         return "new work"
     if before.questions != now.questions:
         return "the questions changed"
+    if before.raw_score == now.raw_score:
+        return "the policy on lateness or resits"
     return BY_HAND if before.auto_score == now.auto_score else "run again"

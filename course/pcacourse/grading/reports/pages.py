@@ -33,24 +33,26 @@ LAYOUT = digest_of(*(path.read_bytes() for path in files_in(Path(__file__).with_
 
 def write_feedback(classroom: Classroom, row: Row) -> None:
     """A page that is up to date is left alone."""
-    assert row.record
-    path = classroom.place("feedback", row.student_id, row.exercise, ".html")
-    comments = sorted(row.comments.items())
-    edition = digest_of(LAYOUT, row.student, row.record, row.marks, row.score, comments, row.notes)
+    path = classroom.feedback_path(row.student_id, row.exercise)
+    shown = row.student, row.record, row.marks, row.score, sorted(row.comments.items()), row.notes
+    edition = digest_of(LAYOUT, *shown, row.worked)
     if path.exists():
         with path.open("rb") as page:
             if edition.encode() in page.read(500):
                 return
+    write_whole(path, feedback_page(classroom, row, edition))
+
+
+def feedback_page(classroom: Classroom, row: Row, edition: str = "") -> bytes:
     html = TEMPLATES.get_template("feedback.html").render(
         edition=edition,
         row=row,
         parts=parts_of(row),
-        taken_off=round(sum(mark.score for mark in row.marks.values()) - row.score, 2),
         title=classroom.exercises[row.exercise],
         lessons=classroom.lessons,
         cells=json.loads(classroom.cells_path(row.student_id, row.exercise).read_bytes()),
     )
-    write_whole(path, html.encode(errors="replace"))
+    return html.encode(errors="replace")
 
 
 def parts_of(row: Row) -> list[tuple[str, float, float]]:

@@ -2,31 +2,46 @@
 
 import shlex
 from collections import Counter
+from datetime import datetime
 from pathlib import Path
 
-from pcacourse.grading.grades import Row, grade_rows, write_grades
+from pcacourse.course import Course
+from pcacourse.grading.grades import Row, grade_rows, may_deduct_itself, write_grades
 from pcacourse.grading.intake.account import ACCOUNT
 from pcacourse.grading.reports.history import HISTORY, record_changes
+from pcacourse.grading.reports.markup import course_markdown
 from pcacourse.grading.reports.pages import write_feedback, write_report
+from pcacourse.grading.reports.returning import write_returns
 from pcacourse.grading.reports.sheets import fill_sheet
+from pcacourse.grading.reports.totals import TOTALS, write_questions, write_totals
 from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.gradebook import open_gradebook, read_marks, rename_students
+from pcacourse.grading.store.policy import POLICY, Policy, offer_policy, read_policy
+from pcacourse.notebooks.parsing import read_notebook
 from pcacourse.notebooks.repair import some
+from pcacourse.notebooks.solved import solved_questions
 
 
 def current_rows(classroom: Classroom) -> list[Row]:
     with open_gradebook(classroom.gradebook) as book:
         rename_students(book, {key: student.name for key, student in classroom.students.items()})
-        return grade_rows(classroom, read_marks(book))
+        return grade_rows(classroom, read_marks(book), read_policy(classroom))
 
 
-def publish(classroom: Classroom, remarks: list[str], *, is_read: bool = True) -> str:
+def publish(
+    classroom: Classroom, remarks: list[str], *, is_read: bool = True, who: str = ""
+) -> str:
     """Returns the summary, which ends with `remarks` and all else that needs a person's eye.
 
-    Unless it `is_read`, what it says of a sheet is said again next time.
+    Unless it `is_read`, what it says of a sheet is said again next time. `who` made the
+    changes, if not the user.
     """
-    rows = current_rows(classroom)
+    offer_policy(classroom)
+    policy, rows = read_policy(classroom), current_rows(classroom)
     write_grades(classroom.root / "grades.csv", classroom, rows)
+    write_totals(classroom, policy, rows)
+    write_questions(classroom, rows)
+    remarks = remarks + on_lateness(rows, policy) + add_solutions(classroom, rows, policy)
     for row in rows:
         if row.record and row.marks:
             write_feedback(classroom, row)
@@ -38,11 +53,13 @@ def publish(classroom: Classroom, remarks: list[str], *, is_read: bool = True) -
             remarks = remarks + said
         if is_read:
             kept.told = marks
-    changes = record_changes(classroom, rows)
+    if is_read:
+        remarks = remarks + write_returns(classroom, rows)
+    changes = record_changes(classroom, rows, who)
     classroom.save()
 
     filled = [classroom.filled_path(name).name for name in classroom.sheets]
-    written = ["grades.csv", "report.html", "feedback/", HISTORY, ACCOUNT, *filled]
+    written = ["grades.csv", TOTALS, "report.html", "feedback/", HISTORY, ACCOUNT, *filled]
     lines = [tally(name, [r for r in rows if r.exercise == name]) for name in classroom.exercises]
     lines += ["", f"In {classroom.root}: {', '.join(written)}", ""]
     if changes:
@@ -50,6 +67,50 @@ def publish(classroom: Classroom, remarks: list[str], *, is_read: bool = True) -
     needs = attention(rows, classroom.root) + remarks
     lines += ["For your eye:", *(f"  - {need}" for need in needs)] if needs else ["All is done."]
     return "\n".join(map(printable, lines))
+
+
+def on_lateness(rows: list[Row], policy: Policy) -> list[str]:
+    remarks = [f"{POLICY} names {name}, who is not one student." for name in policy.strangers]
+    if not policy.percent_per_day or policy.platform_deducts:
+        return remarks
+    if unsure := [label(row) for row in rows if not row.days.are_certain]:
+        remarks.append(
+            f"Perhaps late, but nothing is taken off until {POLICY} gives their days_late:"
+            f" {some(unsure, len(unsure))}."
+        )
+    if any(
+        row.days.least and row.hand_in and may_deduct_itself(row.hand_in, policy) for row in rows
+    ):
+        remarks.append(
+            f"Canvas may take off for lateness itself, so nothing is taken off here until {POLICY}"
+            " says platform_deducts = false."
+        )
+    return remarks
+
+
+def add_solutions(classroom: Classroom, rows: list[Row], policy: Policy) -> list[str]:
+    """Where the policy asks, and nobody may still hand in on time. Rubrics stay out."""
+    remarks = []
+    for sitting in classroom.exercises:
+        terms = policy.terms(sitting)
+        if not terms.explanations:
+            continue
+        if terms.last_deadline is None or terms.last_deadline > datetime.now().astimezone():
+            remarks.append(f"Feedback shows {sitting}'s solutions once its due date has passed.")
+            continue
+        solved = solved_questions(read_notebook(Course(classroom.root).solution(sitting)))
+        worked = {
+            name: course_markdown("\n\n".join([each.answer, *each.tagged("explanation")]))
+            for name, each in solved.items()
+        }
+        for row in rows:
+            if row.exercise == sitting:
+                row.worked = worked
+    return remarks
+
+
+def label(row: Row) -> str:
+    return f"{row.student} ({row.exercise})"
 
 
 def printable(line: str) -> str:
@@ -66,9 +127,6 @@ def tally(exercise: str, rows: list[Row]) -> str:
 
 
 def attention(rows: list[Row], root: Path) -> list[str]:
-    def label(row: Row) -> str:
-        return f"{row.student} ({row.exercise})"
-
     unreadable = [row for row in rows if row.status == "unreadable"]
     needs = [f"{label(row)}: {row.note}" for row in unreadable[:5]]
     if len(unreadable) > 5:
@@ -77,8 +135,13 @@ def attention(rows: list[Row], root: Path) -> list[str]:
         needs.append(f"See the notes in grades.csv for {some(noted)}.")
     if changed := [label(row) for row in rows if row.changed]:
         needs.append(f"Answers have changed since you marked them: {some(changed)}.")
-    if waiting := sum(mark.to_review for row in rows for mark in row.marks.values()):
-        needs.append(
-            f"Answers to mark by hand: {waiting}. Run: pca-course review {shlex.quote(str(root))}"
-        )
+    waiting = {
+        (row.exercise, (row.hand_in and row.hand_in.group) or row.student_id, name)
+        for row in rows
+        for name, mark in row.marks.items()
+        if mark.to_review
+    }
+    if waiting:
+        command = f"pca-course review {shlex.quote(str(root))}"
+        needs.append(f"Answers to mark by hand: {len(waiting)}. Run: {command}")
     return needs

@@ -11,8 +11,6 @@ from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.people import Directory
 from pcacourse.notebooks.repair import some
 
-# Canvas's words for a student who is excused, or was not set the assignment.
-EXEMPT = ("ex", "excused", "n/a")
 MOST_LISTED = 10
 
 
@@ -28,7 +26,8 @@ def fill_sheet(
         best = best_work([row for row in rows if row.exercise in sittings and row.marks])
         places = places_of(classroom, sheet, best, sittings)
         cells = {number: sheet.grid.body[number][column.index] for number in sheet.lines}
-        exempt = [number for number, cell in cells.items() if cell.casefold() in EXEMPT]
+        exempt = [number for number, line in sheet.lines.items() if column.index in line.exempt]
+        exempt += [n for n, row in places.items() if row.status == "excused" and n not in exempt]
         filled = {n: written(row, column, sheet) for n, row in places.items() if n not in exempt}
         for number, mark in filled.items():
             sheet.grid.write(number, column.index, mark)

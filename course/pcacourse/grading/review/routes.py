@@ -10,15 +10,17 @@ from tornado.httputil import HTTPServerRequest
 from tornado.routing import Matcher, Rule
 from tornado.web import RequestHandler
 
+from pcacourse.grading.review.handlers import Desk, Marking
+
 # All else is refused, so neither a new nbgrader nor the user's Jupyter settings can add a way to
 # run students' code. Formgrader's converters all answer to POST.
 OPEN = {
     "GET": r"""
-        /? | /login | /logout | /favicon\.ico | /static/.*
+        /? | /marking | /login | /logout | /favicon\.ico | /static/.*
         | /formgrader/(api|static|fonts|gradebook|manage_students|submissions/components)(/.*)?
         | /formgrader/submissions/\w+(/(next|prev)(_incorrect)?)?/?
     """,
-    "PUT": r"/formgrader/api/(grade|comment|student)/[^/]+",
+    "PUT": r"/marking | /formgrader/api/(grade|comment|student)/[^/]+",
     "POST": r"/login | /formgrader/api/submitted_notebook/\w+/flag",
 }
 REFUSAL = (
@@ -64,6 +66,7 @@ class ReviewServer(ServerApp):
         # nbgrader complains at each request that its exchange is missing. Marking needs none.
         self.log.addFilter(lambda record: "Unwritable directory" not in record.getMessage())
         script = rf"{self.base_url}formgrader/static/js/utils\.js"
+        marking = f"{self.base_url}marking", Marking, {"desk": Desk(Path(self.root_dir))}
         self.web_app.add_handlers(
-            ".*", [Rule(NotOpen(self.base_url), Refusal), (script, SharedScript)]
+            ".*", [Rule(NotOpen(self.base_url), Refusal), (script, SharedScript), marking]
         )

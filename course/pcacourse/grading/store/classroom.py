@@ -33,6 +33,11 @@ class HandIn:
     modified: float | None = None
     timestamp: str | None = None
     group: str = ""
+    group_number: str = ""
+    # By the platform's word, in seconds: at least, and at most (None: it did not say).
+    late_by: tuple[float, float | None] | None = None
+    extended: bool = False  # That is counted from an extension.
+    exempt: bool = False  # The sheet says that they are excused.
     standing: list[str] = field(default_factory=list)  # Late, or only a draft.
     notes: list[str] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)  # Short digests of other versions.
@@ -165,6 +170,9 @@ class Classroom:
 
     def filled_path(self, name: str) -> Path:
         return self.root / f"filled-{name}"
+
+    def feedback_path(self, student_id: str, exercise: str) -> Path:
+        return self.place("feedback", student_id, exercise, ".html")
 
     def record_path(self, student_id: str, exercise: str) -> Path:
         return self.place("records", student_id, exercise, ".json")

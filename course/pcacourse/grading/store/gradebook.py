@@ -9,7 +9,8 @@ import shutil
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,9 @@ class GradebookContents:
     questions: dict[str, dict[str, MarkedCell]]
     grades: dict[tuple[str, str], dict[str, CellMark]]
     comments: dict[tuple[str, str], dict[str, str]]
-    penalties: dict[tuple[str, str], float]
+    penalties: dict[tuple[str, str], float]  # What stock nbgrader has taken off for lateness.
+    due: dict[str, datetime] = field(default_factory=dict)
+    extensions: dict[tuple[str, str], timedelta] = field(default_factory=dict)
 
 
 @contextmanager
@@ -243,10 +246,25 @@ def save_marks(
     book.db.commit()
 
 
+def save_hand_marks(
+    book: api.Gradebook, sitting: str, cell: str, marks: Mapping[str, tuple[float, str] | None]
+) -> None:
+    """Each student's points and comment. None leaves the answer to review."""
+    for student_id, mark in marks.items():
+        where = cell, sitting, sitting, student_id
+        grade = book.find_grade(*where)
+        grade.manual_score, grade.needs_manual_grade = mark and mark[0], mark is None
+        grade.extra_credit = None
+        book.find_comment(*where).manual_comment = (mark and mark[1]) or None
+    book.db.commit()
+
+
 def read_marks(book: api.Gradebook) -> GradebookContents:
     """In three queries, however large the class."""
     marks = GradebookContents({}, defaultdict(dict), defaultdict(dict), {})
     for assignment in book.assignments:
+        if assignment.duedate:
+            marks.due[assignment.name] = assignment.duedate.replace(tzinfo=UTC)
         for notebook in assignment.notebooks:
             written = {cell.name for cell in [*notebook.solution_cells, *notebook.task_cells]}
             marks.questions[assignment.name] = {
@@ -254,18 +272,21 @@ def read_marks(book: api.Gradebook) -> GradebookContents:
                 for cell in [*notebook.grade_cells, *notebook.task_cells]
             }
     owners = {}
-    for notebook_id, student_id, exercise, penalty in (
+    for notebook_id, student_id, exercise, penalty, extension in (
         book.db.query(
             api.SubmittedNotebook.id,
             api.SubmittedAssignment.student_id,
             api.Assignment.name,
             api.SubmittedNotebook.late_submission_penalty,
+            api.SubmittedAssignment.extension,
         )
         .join(api.SubmittedNotebook.assignment)
         .join(api.SubmittedAssignment.assignment)
     ):
         owners[notebook_id] = student_id, exercise
         marks.penalties[student_id, exercise] = penalty or 0
+        if extension:
+            marks.extensions[student_id, exercise] = extension
     grade, comment = api.Grade, api.Comment
     for notebook_id, cell, score, auto_score, manual_score, to_review in book.db.query(
         grade.notebook_id,

@@ -48,6 +48,7 @@ def student_from_format_1(student: dict[str, Any], originals: Path) -> dict[str,
             "key": f"{PARTICIPANT}:{old['key']}" if platform == "moodle" else "",
             "platform": platform,
             "standing": late,
+            "late_by": (0, None) if late else None,
             "notes": [note for note in old["notes"] if note not in late],
             "passed_over": sorted(set(versions) - {old["digest"][:SHORT_DIGEST]}),
         }

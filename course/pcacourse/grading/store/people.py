@@ -60,7 +60,7 @@ class Person:
 def spelling(kind: str, value: str) -> str:
     if kind == "name":
         return folded(value)
-    return value.strip().casefold() if kind in DETAILS else value.strip()
+    return value.strip().casefold() if kind in ("email", "login") else value.strip()
 
 
 def folded(name: str) -> str:

@@ -1,7 +1,8 @@
 """A module for each platform, and the choice of one for a whole download or sheet.
 
 Each has `uploads(findings, clues)`, which gives the files that bear its names. One whose grade
-sheet can be filled in also has `sheet(grid)`, which gives None for another platform's.
+sheet can be filled in also has `sheet(grid)`, which gives None for another platform's. One that
+takes feedback in a zip has `feedback_name`.
 """
 
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from pcacourse.notebooks.repair import some
 # The most distinctive names come first: a student may call a file anything.
 PLATFORMS = (moodle, blackboard, brightspace, gradescope, ilias, canvas)
 WITH_SHEETS = (blackboard, canvas, moodle)
+FEEDBACK_NAMES = (moodle.feedback_name, canvas.feedback_name)
 MAX_SHEET_BYTES = 20_000_000
 
 

@@ -8,6 +8,7 @@ from pcacourse.grading.intake.findings import Finding
 from pcacourse.grading.intake.platforms.folders import Words
 from pcacourse.grading.intake.sheet import NUMBER, Column, Grid, Line, Sheet
 from pcacourse.grading.intake.uploads import Clues, Upload, matches, own_name
+from pcacourse.grading.store.classroom import HandIn
 from pcacourse.grading.store.people import Person
 
 FILE = re.compile(r".*_[1-9]\d*_.+\.\w+")
@@ -16,6 +17,7 @@ ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{2,})_(?P<upload>[1-9]\d*)_(?P<file>.+)"
 )
 COLUMN = re.compile(r"(?s)(?P<title>.*) \((?P<id>\d+)\)")
+EXEMPT = ("ex", "excused", "n/a")
 # The account with which a teacher previews the course.
 TEST_STUDENT = Person.known_by("", name="Test Student").ids
 
@@ -85,7 +87,9 @@ def sheet(grid: Grid) -> Sheet | None:
         details |= {"number": grid.under("SIS User ID", row), "canvas": row[id_at], "name": name}
         person = Person.known_by(f"{name} ({row[id_at]})", anonymous=False, **details)
         if row[id_at] and not person.ids >= TEST_STUDENT:
-            lines[number] = Line(person)
+            lines[number] = Line(
+                person, exempt=[i for i, _ in found if row[i].casefold() in EXEMPT]
+            )
     columns = [Column(i, m["title"], points_in(others, i), f"column:{m['id']}") for i, m in found]
     details_end = grid.headings.index("Section") + 1 if "Section" in grid.headings else found[0][0]
     return Sheet(grid, "canvas", lines, columns, range(details_end))
@@ -93,3 +97,12 @@ def sheet(grid: Grid) -> Sheet | None:
 
 def points_in(rows: list[list[str]], index: int) -> str:
     return next((row[index] for row in rows if NUMBER.fullmatch(row[index])), "")
+
+
+def feedback_name(person: Person, hand_in: HandIn, file: str) -> str | None:
+    """Canvas goes by the two numbers, which must be those of a file that it sent."""
+    user = min(person.of_kind("canvas"), default=None)
+    if not user or hand_in.platform != "canvas" or not hand_in.sequence:
+        return None
+    name = re.sub(r"[^a-z]", "", person.name.lower()) or "student"
+    return f"{name}_{user}_{hand_in.sequence:.0f}_{file}"

@@ -69,6 +69,14 @@ class Node:
         return inside or self.parts[-1].lower().endswith(".zip")
 
     @cached_property
+    def children(self) -> list["Node"]:
+        inside = defaultdict(list)
+        for finding in self.findings:
+            if len(finding.file.parts) > len(self.parts):
+                inside[finding.file.parts[: len(self.parts) + 1]].append(finding)
+        return [Node(parts, findings) for parts, findings in inside.items()]
+
+    @cached_property
     def name(self) -> str:
         return ENDINGS.sub("", self.parts[-1])
 
@@ -84,23 +92,42 @@ class Node:
 class Layout:
     def __init__(self, clues: Clues) -> None:
         self.clues, self.words = clues, Words(clues.exercises)
+        self.course_folders = {*clues.exercises, "exercises", "lessons"}
 
     def is_known(self, node: Node) -> bool:
         return any(map(self.clues.people.called, (node.name, self.words.without_work(node.name))))
 
     def named_in(self, node: Node) -> list[Node]:
         """The outermost things in `node` whose names could be a student's."""
-        depth, inside = len(node.parts), defaultdict(list)
-        for finding in node.findings:
-            if len(finding.file.parts) > depth:
-                inside[finding.file.parts[: depth + 1]].append(finding)
         named = []
-        for child in (Node(parts, findings) for parts, findings in inside.items()):
-            if self.words.is_common(child.name) and not self.is_known(child):
+        for child in node.children:
+            if self.is_known(child):
+                named.append(child)
+            elif self.words.is_common(child.name):
                 named += self.named_in(child)
-            elif child.is_folder or child.findings[0].is_notebook or self.is_known(child):
+            elif child.is_folder or child.findings[0].may_be_work:
                 named.append(child)
         return named
+
+    def side_by_side(self, node: Node) -> list[Node]:
+        """As `named_in`, but beside others, a draft/ with nobody in it is a student's folder."""
+        folders = sum(child.is_folder and bool(child.exercises) for child in node.children)
+        level = []
+        for child in node.children:
+            if self.is_known(child) or not self.words.is_common(child.name):
+                level += self.named_in(Node(node.parts, child.findings))
+            elif any(len(each.name) > 1 or each.is_folder for each in self.named_in(child)):
+                level += self.side_by_side(child)
+            elif (
+                folders > 1
+                and child.is_folder
+                and child.exercises
+                and child.name not in self.course_folders
+            ):
+                level.append(child)
+            else:
+                level += self.named_in(child)
+        return level
 
     def others_in(self, node: Node) -> list[Node]:
         """Notebooks in `node` that bear someone else's name, as ann/ann_v2.ipynb does not."""
@@ -153,7 +180,7 @@ def uploads(findings: list[Finding], clues: Clues) -> Iterator[Upload]:
     layout = Layout(clues)
     stamps = {f.file.parts[:-1]: f.file for f in findings if f.file.name == "timestamp.txt"}
     by_name: dict[str, list[Node]] = defaultdict(list)
-    for node in layout.students(layout.named_in(Node((), findings))):
+    for node in layout.students(layout.side_by_side(Node((), findings))):
         bare = layout.words.without_work(node.name)
         is_plain_folder = node.is_folder and node.name == node.parts[-1]
         by_name[node.name if is_plain_folder else bare].append(node)

@@ -26,11 +26,12 @@ def uploads(findings: list[Finding], clues: Clues) -> Iterator[Upload]:
         for finding, match, above, below in found:
             entry = listings.get(above, {}).get(match[0], {})
             senders = list(map(submitter, entry.get(":submitters") or []))
-            sequence = seconds(parse(entry[":created_at"])) if ":created_at" in entry else None
+            moment = parse(entry[":created_at"]) if ":created_at" in entry else None
+            sequence, stamp = (seconds(moment), str(moment)) if moment else (None, None)
             group = match[0] if len(senders) > 1 else ""
             for sender in senders:
                 label = min(sender.of_kind("email"), default=f"{match[0]} {sender.name}")
-                yield Upload(finding, sender, label, "/".join(below), sequence, group=group)
+                yield Upload(finding, sender, label, "/".join(below), sequence, stamp, group=group)
     except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
         raise Doubt(f"{METADATA} cannot be read.", "Export the submissions again.") from error
 

@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 
 from pcacourse.grading.intake.findings import Finding
-from pcacourse.grading.intake.sheet import NUMBER, Column, Grid, Line, Sheet
+from pcacourse.grading.intake.sheet import NUMBER, Column, Grid, Line, Sheet, Status
 from pcacourse.grading.intake.uploads import Clues, Upload, matches, own_name
-from pcacourse.grading.store.people import Person
+from pcacourse.grading.store.classroom import HandIn
+from pcacourse.grading.store.people import PARTICIPANT, Person
 
 # In a group assignment the number is the group's, and those in no group have none.
 FILE = re.compile(r"(?P<label>(?P<name>.+?)(?:_(?P<number>\d+))?)_assignsubmission_[a-z]+_?(.*)")
@@ -18,6 +19,7 @@ TIME = re.compile(r"-|.*\d{4}.*\d[:.h]\d\d.*|.*\d\d?/\d\d.*\d:\d\d.*")
 EMAIL = re.compile(r"\S+@\S+")
 DRAFT = re.compile(r"(?i)draft|entwurf|brouillon|borrador|bozza|rascunho|concept|utkast")
 GROUP_HEADINGS = {"group", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupp", "grupa"}
+UNITS = {"year": 365 * 86_400, "day": 86_400, "hour": 3600, "min": 60, "sec": 1}
 SKIPPED_CORRECTIONS = (
     "marks have changed. If you have uploaded marks before, Moodle skips the new ones without a"
     " word. So tick “Allow updating records that have been modified more recently in Moodle than"
@@ -60,7 +62,7 @@ def sheet(grid: Grid) -> Sheet | None:
     status = column.index - 1 - grouped
     lines = {
         number: Line(
-            person_in(grid, row, status), row[status + 1] if grouped else "", standing(row[status])
+            person_in(grid, row, status), row[status + 1] if grouped else "", status_in(row[status])
         )
         for number, row in grid.body.items()
     }
@@ -108,11 +110,30 @@ def person_in(grid: Grid, row: list[str], status: int) -> Person:
     return participant(re.sub(r"\D", "", row[0]), row[1], status == 1, **details)
 
 
-def standing(status: str) -> tuple[str, ...]:
+def status_in(text: str) -> Status:
     """Such as "Submitted for grading - 3 days late - Graded". An extension's date has a colon."""
-    state, *rest = (part.strip(" -") for part in status.split(" - "))
+    state, *rest = (part.strip(" -") for part in text.split(" - "))
     notes = ["Only a draft: it was never submitted."] if DRAFT.match(state) else []
+    late_by: tuple[float, float | None] = (0, 0)
     for part in rest:
         if re.search(r"\d", part) and ":" not in part:
             notes.append(f"Handed in {part}." if part.endswith("late") else f"Moodle says: {part}.")
-    return tuple(notes)
+            late_by = bounds_of(part)
+    return Status(notes, late_by, extended=any(":" in part for part in rest))
+
+
+def bounds_of(lateness: str) -> tuple[float, float | None]:
+    """Moodle gives the two largest units, and drops the rest. Only English is understood."""
+    amounts = re.findall(rf"(\d+) ({'|'.join(UNITS)})s?\b", lateness)
+    if not amounts or not lateness.endswith("late"):
+        return 0, None
+    least = sum(int(count) * UNITS[unit] for count, unit in amounts)
+    finest = max((size for size in UNITS.values() if size < UNITS[amounts[0][1]]), default=1)
+    return least, least + finest - 1
+
+
+def feedback_name(person: Person, hand_in: HandIn, file: str) -> str | None:
+    """Moodle goes by the number alone. Those in no group have none that it accepts."""
+    number = hand_in.group_number if hand_in.group else min(person.of_kind(PARTICIPANT), default="")
+    name = " ".join(re.findall(r"[^\W_]+", hand_in.group or person.name))
+    return f"{name}_{number}_assignsubmission_file_{file}" if number else None

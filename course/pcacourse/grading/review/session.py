@@ -1,4 +1,4 @@
-"""`pca-course review`: nbgrader's Formgrader, with the class's outputs kept up to date."""
+"""`pca-course review`: serve the marking page, and keep the class's outputs up to date."""
 
 import contextlib
 import os
@@ -19,15 +19,15 @@ def review(root: Path, *, port: int | None, browser: bool) -> str:
     """Serve until interrupted, and return the summary."""
     check_is_class(root, or_empty=False)
     classroom = Classroom(root)
+    print(refresh(classroom.root), end="\n\n")  # The policy may have changed, or have a fault.
     os.chdir(classroom.root)  # Formgrader reads the nbgrader_config.py that is there.
     stop = threading.Event()
     watcher = threading.Thread(target=keep_up_to_date, args=(classroom, stop))
     watcher.start()
     try:
-        page = "/formgrader/gradebook"
         serve(
             classroom.root,
-            page,
+            "/marking",
             port=port,
             browser=browser,
             extensions=[FORMGRADER],

@@ -1,0 +1,85 @@
+"""totals.csv, with a row for each student, and each exercise's table of marks by question."""
+
+from collections import defaultdict
+
+from pcacourse.grading.grades import Row, counting
+from pcacourse.grading.store.classroom import Classroom
+from pcacourse.grading.store.people import ACCOUNTS
+from pcacourse.grading.store.policy import Policy
+from pcacourse.grading.store.tables import Cell, write_csv
+
+TOTALS = "totals.csv"
+
+
+def write_totals(classroom: Classroom, policy: Policy, rows: list[Row]) -> None:
+    """Each exercise as a percentage, and their weighted mean. Missing work counts as 0."""
+    parts = parts_of_the_total(classroom, policy)
+    names = list(dict.fromkeys(parts.values()))
+    by_student = defaultdict(list)
+    for row in rows:
+        by_student[row.student_id].append(row)
+    lines = []
+    for student_id, theirs in by_student.items():
+        # A resit competes with the first try. Any other later sitting replaces it.
+        resits = [row for row in theirs if policy.terms(row.exercise).resit_of]
+        others = counting(classroom, [row for row in theirs if row not in resits])
+        shares: dict[str, float] = {}
+        for row in (*others, *resits):
+            if part := parts.get(row.exercise):
+                shares[part] = max(row.share, shares.get(part, 0))
+        excused = {parts.get(row.exercise) for row in others if row.is_excused}
+        weights = {name: policy.terms(name).weight for name in shares if name not in excused}
+        earned = sum(weight * shares[name] for name, weight in weights.items())
+        total = percent(earned / sum(weights.values())) if any(weights.values()) else None
+        cells = ["excused" if n in excused else percent(shares.get(n)) for n in names]
+        waiting = [row.exercise for row in theirs if row.status == "to_review"]
+        note = f"Not final: {', '.join(waiting)} to review." if waiting else ""
+        lines.append([theirs[0].student, *details(classroom, student_id), *cells, total, note])
+    write_csv(classroom.root / TOTALS, ["student", "id", "email", *names, "total", "note"], lines)
+
+
+def parts_of_the_total(classroom: Classroom, policy: Policy) -> dict[str, str]:
+    """For each sitting, the exercise that it counts as."""
+    shared_cells = {
+        other: sittings[0]
+        for kept in classroom.sheets.values()
+        for sittings in kept.plan.values()
+        for other in sittings[1:]
+    }
+
+    def part(sitting: str) -> str:
+        terms = policy.terms(sitting)
+        return classroom.exercise_of(
+            terms.resit_of or terms.instead_of or shared_cells.get(sitting, sitting)
+        )
+
+    return {sitting: part(part(sitting)) for sitting in classroom.exercises}
+
+
+def percent(share: float | None) -> float | None:
+    return None if share is None else round(100 * share, 2)
+
+
+def details(classroom: Classroom, student_id: str) -> list[Cell]:
+    if student_id not in classroom.students:
+        return [student_id, ""]
+    person = classroom.students[student_id].person()
+    kinds = ("number", "login", *ACCOUNTS, "folder")
+    ids = [min(found) for kind in kinds if (found := person.of_kind(kind))]
+    return [ids[0] if ids else "", min(person.of_kind("email"), default="")]
+
+
+def write_questions(classroom: Classroom, rows: list[Row]) -> None:
+    """An answer that is still to review has an empty cell."""
+    for sitting in classroom.exercises:
+        marked = [row for row in rows if row.exercise == sitting and row.marks]
+        names = sorted(marked[0].questions) if marked else []
+        lines = [
+            [
+                row.student,
+                details(classroom, row.student_id)[0],
+                *(None if row.marks[n].to_review else row.marks[n].score for n in names),
+            ]
+            for row in marked
+        ]
+        write_csv(classroom.root / "questions" / f"{sitting}.csv", ["student", "id", *names], lines)

@@ -167,6 +167,7 @@ QUESTIONS = [
         inputs=table,
         right=lambda X: dict(zip(["variances", "V"], decompose(centre(X)), strict=True)),
         signs={"V": "columns"},
+        from_scratch=True,
         by_hand=common.FOUR_ROWS,
         reused=["components", "variances", "V"],
         mistakes={

@@ -15,6 +15,7 @@ import numpy as np
 from IPython.utils.capture import capture_output
 
 from pcacourse.checking.encoding import MAX_TEXT, TooLarge, decode, encode
+from pcacourse.checking.ready_made import ready_made_spoilt
 
 MAX_BYTES = 4_000_000
 MAX_PRINTED = 600
@@ -36,6 +37,12 @@ def collect(request: Mapping[str, Any], namespace: Mapping[str, Any]) -> dict[st
         results = [_result(lambda: answer, namespace)]
     elif callable(answer):
         results = [_call(answer, arguments, namespace) for arguments in request["calls"]]
+        if request.get("from_scratch") and "value" in results[-1]:
+            with ready_made_spoilt() as used:
+                again = _call(answer, request["calls"][-1], namespace)
+            # An error here is a student's own test, which has found the library to be wrong.
+            if used and "value" in again:
+                results[-1]["with_ready_made_spoilt"] = again
     else:
         return {"not_a_function": True}
     if len(json.dumps(results)) >= MAX_BYTES - 100:

@@ -23,6 +23,7 @@ from pcacourse.checking.encoding import MAX_ENTRIES, decode
 from pcacourse.checking.forms import AWKWARD, misfit
 from pcacourse.checking.keys import Case, Key
 from pcacourse.checking.properties import holds
+from pcacourse.checking.ready_made import READY_MADE
 from pcacourse.checking.relations import relation
 from pcacourse.checking.verdicts import Verdict
 from pcacourse.checking.vocabulary import Mistake
@@ -85,6 +86,10 @@ def _judge(key: Key, collected: Any) -> Verdict:
             message = called_with(case) + _related(key, case, result, reason)
             message = message if case["visible"] else UNSEEN
             return Verdict(key.name, "wrong", message, detail=detail)
+
+    case, result = results[-1]
+    if (again := result.get("with_ready_made_spoilt")) and _fault(key, case, again):
+        return Verdict(key.name, "mistake", READY_MADE.message, READY_MADE.id)
 
     notes = [note for flag, note in TO_MEND.items() if any(r.get(flag) for _, r in results)]
     if unfit := _misfit(key, *results[0]):

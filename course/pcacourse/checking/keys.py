@@ -11,7 +11,7 @@ VISIBLE_FILE = "visible.json"
 # JSON has no NaN or Infinity, so the file holds {"not finite": "NaN"} in their place.
 NOT_FINITE = "not finite"
 Case = dict[str, Any]
-OPTIONAL = ("by_hand", "reused", "random")
+OPTIONAL = ("by_hand", "reused", "random", "from_scratch")
 
 
 class QuestionError(Exception):
@@ -40,6 +40,7 @@ class Key:
     by_hand: list[dict[str, Any]] = field(default_factory=list)  # Cases that earn no marks.
     reused: list[str] = field(default_factory=list)
     random: bool = False
+    from_scratch: bool = False
 
     @property
     def is_function(self) -> bool:
@@ -51,7 +52,7 @@ class Key:
     def request(self) -> dict[str, Any]:
         """What `collect` needs to know, which includes no answer."""
         calls = [case["arguments"] for case in self.cases] if self.is_function else None
-        return {"variables": self.variables, "calls": calls}
+        return {"variables": self.variables, "calls": calls, "from_scratch": self.from_scratch}
 
     def visible(self) -> "Key":
         return replace(self, cases=[case for case in self.cases if case["visible"]])

@@ -132,6 +132,7 @@ def make_key(question: Question) -> Key:
             ):
                 raise TypeError("inputs, right and each wrong answer must be functions")
             cases = [_call(question, *inputs) for inputs in _inputs(question)]
+            extra["from_scratch"] = question.from_scratch
             if question.by_hand is not None:
                 extra["by_hand"] = [_call(replace(question, mistakes={}), question.by_hand, True)]
         else:

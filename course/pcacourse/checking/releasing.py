@@ -10,7 +10,8 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from sqlalchemy import URL
 
 from pcacourse.checking.keys import read_visible
-from pcacourse.notebooks.matching import INSTRUCTOR_TAGS
+from pcacourse.checking.ready_made import FROM_SCRATCH
+from pcacourse.notebooks.matching import INSTRUCTOR_TAGS, grade_id
 
 ANSWER_SUFFIX = "_answer"
 TOP_LEVEL_STUB = re.compile(r"^# YOUR CODE HERE\nraise NotImplementedError\(\)$", re.MULTILINE)
@@ -29,8 +30,13 @@ class StudentCopy(NbGraderPreprocessor):
             if not key.is_function
         }
         nb.cells = [c for c in nb.cells if not INSTRUCTOR_TAGS & set(c.metadata.get("tags", []))]
+        from_scratch = {name + ANSWER_SUFFIX for name, key in keys.items() if key.from_scratch}
+        prompt = nb.cells[0]
         for cell in nb.cells:
-            blank = blanks.get(cell.metadata.get("nbgrader", {}).get("grade_id"), [])
+            prompt = cell if cell.cell_type == "markdown" else prompt
+            if grade_id(cell) in from_scratch:
+                prompt.source += f"\n\n{FROM_SCRATCH}"
+            blank = blanks.get(grade_id(cell) or "", [])
             cell.source = TOP_LEVEL_STUB.sub("\n".join(["# YOUR CODE HERE", *blank]), cell.source)
         nb.metadata.pop("language_info", None)
         return nb, resources

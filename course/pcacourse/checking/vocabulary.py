@@ -90,7 +90,7 @@ class Function(Computed):
 
     `inputs(rng)` makes one tuple of arguments. `right`, `must` and each mistake are called with it.
     `examples` are further tuples, fixed and visible. With `labelled`, the answer must keep the row
-    labels that `right` gives it.
+    labels that `right` gives it. With `from_scratch`, it must not come from a ready-made PCA.
     """
 
     right: Callable[..., Any]
@@ -98,6 +98,7 @@ class Function(Computed):
     examples: Sequence[Any] = ()
     by_hand: Any = None  # Arguments small enough for paper, to show when the function is wrong.
     labelled: bool = False
+    from_scratch: bool = False
     mistakes: Mapping[Mistake, Callable[..., Any]] = field(default_factory=dict)
     must: Callable[..., Sequence[Must]] | None = None
 

@@ -17,8 +17,12 @@ def is_prediction(cell: NotebookNode) -> bool:
     return cell.source.startswith("predict(")
 
 
+def self_test_items(cell: NotebookNode) -> int:
+    return len(re.findall(r"(?m)^ +Item\(", cell.source)) if "SelfTest(" in cell.source else 0
+
+
 def is_asking(cell: NotebookNode) -> bool:
-    return is_quick_question(cell) or is_prediction(cell)
+    return is_quick_question(cell) or is_prediction(cell) or bool(self_test_items(cell))
 
 
 def is_check(cell: NotebookNode) -> bool:

@@ -17,6 +17,7 @@ from tools.lesson_parts import (
     is_prediction,
     is_quick_question,
     required,
+    self_test_items,
     tasks_in,
 )
 from tools.refresh import ROOT, is_live, pictures, read
@@ -71,6 +72,8 @@ def count_cell(cell: NotebookNode) -> dict[str, int]:
         }
     if is_quick_question(cell):
         return {"quick questions": 1}
+    if items := self_test_items(cell):
+        return {"quick questions": items}
     if is_prediction(cell):
         return {"predictions": 1}
     lines = [line for line in cell.source.splitlines() if line.strip()]

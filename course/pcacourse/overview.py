@@ -17,6 +17,10 @@ wrong tool.
 
 You need basic Python and a first course in statistics. **Begin with {first}.**"""
 
+CONCEPT_TEST = "concept_test"
+BEFORE_AND_AFTER = """\
+To see how much you learn, take the [concept test]({path}) now, and again at the end."""
+
 SOURCE = """\
 # Principal component analysis
 
@@ -31,6 +35,8 @@ def overview(course: Course) -> str:
         raise CourseError(f"{course.root} holds none of the notebooks in its syllabus.")
     first = next((entry for entry in entries if not entry.elective), entries[0])
     parts = [WELCOME.format(first=link(first))]
+    if test := next((entry for entry in entries if entry.name == CONCEPT_TEST), None):
+        parts.append(BEFORE_AND_AFTER.format(path=test.path))
     if course.paths:
         paths = [f"- **{p.title}**, {duration(p.entries)}. {p.outcome}" for p in course.paths]
         parts += ["## Choose a path", "\n".join(paths)]

@@ -18,12 +18,20 @@ METHODS = ("PCA of the counts", "Hellinger, then PCA", "Correspondence analysis"
 
 
 def abundance(places: Array, reach: float) -> Array:
-    """A row for each place and a column for each species: bells whose SD is `reach`."""
+    """A row for each place and a column for each species: bells whose SD is `reach`.
+
+    >>> abundance(np.array([0, 10]), reach=10)[:, 1].round().tolist()
+    [50.0, 30.0]
+    """
     return MOST * np.exp(-0.5 * ((places[:, None] - BEST_PLACES) / reach) ** 2)
 
 
 def site_maps(reach: float) -> list[Array]:
-    """The sites' first two scores under each of METHODS, top of the slope left and middle up."""
+    """The sites' first two scores under each of METHODS, top of the slope left and middle up.
+
+    >>> [Z.shape for Z in site_maps(10)]
+    [(21, 2), (21, 2), (21, 2)]
+    """
     counts = abundance(SITES, reach).round()
     shares = counts / counts.sum(axis=1, keepdims=True)
     equal, totals = np.ones(len(SITES)), counts.sum(axis=1)

@@ -5,29 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-import mistune
+from pcalib.plots.style import BLUE, GREEN, ORANGE, RED
+from pcalib.widgets.engine.panels import OPTION_STYLE, inline, panel, require_letter
 
-from pcalib.plots.style import BLUE, GREEN, GREY, ORANGE, RED
-
-_markdown = mistune.create_markdown(escape=True)
-
-# JupyterLab shows collapsed code as a grey bar, which invites a click on the answer.
-HIDE_CODE = (
-    "<style>.jp-Cell:has(.pcalib-question,.pcalib-prediction)"
-    " .jp-Cell-inputWrapper:has(.jp-InputPlaceholder){display:none}</style>"
-)
-# The keys that work an option stop here. Shift+Enter and the rest still reach JupyterLab.
-OWN_KEYS = (
-    "if (!(event.shiftKey || event.ctrlKey || event.metaKey) && (/^(Enter| )$/.test(event.key)"
-    " || event.target.type == 'radio' && /^Arrow/.test(event.key))) event.stopPropagation()"
-)
 # Running the cell draws its options afresh, which would forget the reader's choice.
 KEEP_CHOICE = (
     "<script>document.currentScript.parentNode.querySelectorAll('input').forEach(o => {"
     "o.onchange = () => sessionStorage.setItem(o.name, o.value);"
     "o.checked = sessionStorage.getItem(o.name) === o.value})</script>"
 )
-OPTION_STYLE = f"border:1px solid {GREY}66;border-radius:6px;margin:0.45em 0"
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,17 +35,17 @@ class QuickQuestion:
             self._option(letter, option, why)
             for letter, (option, why) in zip(ascii_uppercase, self.options.items(), strict=False)
         )
-        asked = f"<div><strong>{self.heading}.</strong> {_inline(self.question)}</div>"
-        return _panel("pcalib-question", BLUE, asked + options)
+        asked = f"<div><strong>{self.heading}.</strong> {inline(self.question)}</div>"
+        return panel("pcalib-question", BLUE, asked + options)
 
     def _option(self, letter: str, option: str, why: str) -> str:
         verdict, colour = ("✓ Right.", GREEN) if letter == self.right else ("✗ Not so.", RED)
         return (
             f'<details style="{OPTION_STYLE}">'
             '<summary style="cursor:pointer;padding:0.35em 0.7em">'
-            f"<strong>{letter}</strong>&ensp;{_inline(option)}</summary>"
+            f"<strong>{letter}</strong>&ensp;{inline(option)}</summary>"
             f'<div style="background-color:{colour}24;padding:0.45em 0.8em">'
-            f"<strong>{verdict}</strong> {_inline(why)}</div></details>"
+            f"<strong>{verdict}</strong> {inline(why)}</div></details>"
         )
 
 
@@ -75,12 +61,12 @@ class Prediction:
         group = f"pcalib-{zlib.crc32(repr([self.question, *self.options]).encode()):08x}"
         options = "".join(
             f'<label style="{OPTION_STYLE};display:block;cursor:pointer;padding:0.35em 0.7em">'
-            f'<input type="radio" name="{group}" value="{number}">&ensp;{_inline(option)}</label>'
+            f'<input type="radio" name="{group}" value="{number}">&ensp;{inline(option)}</label>'
             for number, option in enumerate(self.options)
         )
-        asked = f'<div id="{group}"><strong>Predict.</strong> {_inline(self.question)}</div>'
+        asked = f'<div id="{group}"><strong>Predict.</strong> {inline(self.question)}</div>'
         choice = f'<div role="radiogroup" aria-labelledby="{group}">{options}</div>'
-        return _panel("pcalib-prediction", ORANGE, asked + choice + KEEP_CHOICE)
+        return panel("pcalib-prediction", ORANGE, asked + choice + KEEP_CHOICE)
 
 
 def quick_question(
@@ -93,9 +79,7 @@ def quick_question(
     >>> quick_question("Is 9 prime?", {"Yes": "3 divides it.", "No": "It is 3 × 3."}, right="B")
     Quick question: Is 9 prime?
     """
-    letters = list(ascii_uppercase[: len(options)])
-    if right not in letters:
-        raise ValueError(f"right={right!r} is not one of the options {', '.join(letters)}.")
+    require_letter(right, len(options))
     return QuickQuestion(question, options, right, recall)
 
 
@@ -108,15 +92,3 @@ def predict(question: str, options: Sequence[str]) -> Prediction:
     if isinstance(options, str) or len(options) < 2:
         raise ValueError("options must be a list of two or more guesses.")
     return Prediction(question, list(options))
-
-
-def _panel(kind: str, colour: str, body: str) -> str:
-    return (
-        f'<div class="{kind}" onkeydown="{OWN_KEYS}" style="max-width:46em;'
-        f'border-left:4px solid {colour};padding:0.3em 1em;margin:0.3em 0;line-height:1.5">'
-        f"{body}</div>{HIDE_CODE}"
-    )
-
-
-def _inline(text: str) -> str:
-    return str(_markdown(text)).strip().removeprefix("<p>").removesuffix("</p>")

@@ -181,7 +181,7 @@ def test_the_contents_page_adds_up_each_path(course):
 def test_each_real_path_teaches_its_prerequisites_first():
     paths = installed_course().paths
     held = {entry.name for entry in installed_course().entries()}
-    assert len(paths) == 3
+    assert len(paths) == 6
     for path in paths:
         names = [entry.name for entry in path.entries]
         for place, entry in enumerate(path.entries):

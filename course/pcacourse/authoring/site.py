@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from pcacourse.authoring.staging import for_students
 from pcacourse.course import CONTENTS, Course, CourseError, require_empty
 from pcacourse.files import files_in
-from pcacourse.overview import overview
+from pcacourse.overview import CONCEPT_TEST, overview
 
 try:
     import myst_nb  # noqa: F401
@@ -123,11 +123,11 @@ def write_source(course: Course, source: Path) -> None:
         notebook = nbformat.read(path, as_version=4)
         for cell in notebook.cells:
             adapt(cell)
-        if name in kinds:
+        if name not in kinds:
+            unlisted.append(name)
+        elif path.stem != CONCEPT_TEST:  # It works here just as it does in Jupyter.
             notice = f"```{{note}}\n{NOTICES[kinds[name]]}\n```"
             notebook.cells.insert(1, nbformat.v4.new_markdown_cell(notice))
-        else:
-            unlisted.append(name)
         notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
         nbformat.write(notebook, source / name)
 

@@ -47,11 +47,12 @@ def draw_groups(
     kinds = as_list(ellipses)
     _check(pca, kinds, level)
     weights = np.ones(len(points)) if pca.row_weights is None else pca.row_weights
+    size = 4.5 if "mean" in kinds else 7  # a large mark would hide that ellipse
     drawn, too_small = [points[:0]], 0
     for _, rows, look in _groups(values, len(points)):
         if weights[rows].any():
             centroid = np.average(points[rows], axis=0, weights=weights[rows])
-            ax.plot(*centroid, **look, markersize=7, mec=INK, mew=1.2, zorder=3.5)
+            ax.plot(*centroid, **look, markersize=size, mec=INK, mew=1.2, zorder=3.5)
         if rows.sum() < FEWEST_ROWS:
             too_small += 1
             continue

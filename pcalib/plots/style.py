@@ -12,7 +12,7 @@ RED = "#d55e00"
 PINK = "#cc79a7"
 SKY = "#56b4e9"
 GREY = "#8a8a8a"
-PURPLE = "#7b52ab"  # not one of theirs, for when they are all in use
+PURPLE = "#9467bd"  # not one of theirs, for when they are all in use
 PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY)
 MARKERS = ("o", "^", "s", "D", "v", "P", "X")
 

@@ -33,7 +33,8 @@ def pull_apart(pair: pd.DataFrame, groups: pd.Series, labels: Sequence[str]) -> 
     between = pair.groupby(groups).transform("mean").to_numpy() - points.mean(axis=0)
     figure, (axes, chart) = canvas(1, 2, size=(8.2, 3.1), width_ratios=[2.8, 1])
     frame_points(axes, np.vstack([points, points - between]), labels, 0.04)
-    axes.set_ylim(np.add(axes.get_ylim(), [-2, 1]))  # keeps room for the readout
+    bottom, top = axes.get_ylim()
+    axes.set_ylim(bottom - 2, top + 1)  # keeps room for the readout
     clouds = class_dots(axes, groups, alpha=0.6)
     line = stroke(axes, INK, 2)
     line.set_label("PC1 of all")

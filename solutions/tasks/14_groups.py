@@ -62,6 +62,10 @@ BACKWARDS = Mistake("gap_reversed", "That is untreated minus treated. Turn it ro
 TREATED_ONLY = Mistake(
     "treated_mean_only", "That is the treated rows' mean. The untreated rows' is still to come off."
 )
+LINED_UP = common.LINED_UP.saying(
+    "`.mean()` gave one value for each day, and pandas matched the days' names to row labels. You "
+    "need a mean for each row, which `transform` gives."
+)
 GAP_IN_EACH_DAY = Mistake(
     "gap_within_days",
     "That compares treated with untreated inside each day, which is a better estimate of the drug. "
@@ -154,6 +158,9 @@ QUESTIONS = [
             TREATMENT_REMOVED: lambda table: 0.0,
             BACKWARDS: lambda table: -gap(corrected(table), table),
             TREATED_ONLY: lambda table: corrected(table)[table["treated"] == 1].mean(),
+            LINED_UP: lambda table: gap(
+                table["value"] - table.groupby("day")["value"].mean(), table
+            ),
             GAP_IN_EACH_DAY: lambda table: np.mean(
                 [gap(rows["value"], rows) for _, rows in table.groupby("day")]
             ),

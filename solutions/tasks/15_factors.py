@@ -57,6 +57,9 @@ OWN_RANGE = Mistake(
     "The lowest and highest answers that were given were used. Use the ends of the scale, whether "
     "or not anyone chose them.",
 )
+OTHERS_DROPPED = Mistake(
+    "forward_items_dropped", "Only the reversed items were averaged. The others count too."
+)
 SUMMED = Mistake("sum_for_mean", "That is each person's total. The task asks for their mean.")
 BY_ITEM = Mistake(
     "mean_of_items", "That is a mean for each item. A person is a row, so average with `axis=1`."
@@ -134,6 +137,7 @@ QUESTIONS = [
             OWN_RANGE: lambda answers, names: keyed(
                 answers, names, answers[names].min() + answers[names].max()
             ).mean(axis=1),
+            OTHERS_DROPPED: lambda answers, names: (6 - answers[names]).mean(axis=1),
             SUMMED: lambda answers, names: keyed(answers, names).sum(axis=1),
             BY_ITEM: lambda answers, names: keyed(answers, names).mean(),
         },

@@ -19,7 +19,7 @@ FIRST_NOISE = 4
 
 @styled
 def pixels_or_components(pca: PCA, new: pd.DataFrame, goal: float = 2.5) -> LiveFigure:
-    """Rebuild new images from the k pixels that vary most, and from the first k components.
+    """Rebuild new images from the pixels that vary most, and from as many components.
 
     The task is to bring the error below `goal`.
     """
@@ -28,8 +28,8 @@ def pixels_or_components(pca: PCA, new: pd.DataFrame, goal: float = 2.5) -> Live
     pixels = np.eye(len(V))[:, np.argsort(-pca.table.var().to_numpy(), kind="stable")]
     errors = np.array([_errors(X, X, basis) for basis in (pixels, V)])
     figure, (sheet, axes) = canvas(1, 2, size=(8, 2.9), width_ratios=[5, 3])
-    show = _contact_sheet(sheet, pca, ["original", "from k\npixels", "from k\nscores"])
-    _frame_errors(axes, len(V), 1.3 * errors.max(), "numbers kept, k")
+    show = _contact_sheet(sheet, pca, ["original", "from\npixels", "from\nscores"])
+    _frame_errors(axes, len(V), 1.3 * errors.max(), "numbers sent")
     marks, notes = [], []
     for curve, colour, dash, height in zip(
         errors, (ORANGE, BLUE), ("--", "-"), (0.98, 0.88), strict=True
@@ -51,9 +51,9 @@ def pixels_or_components(pca: PCA, new: pd.DataFrame, goal: float = 2.5) -> Live
     return LiveFigure(
         figure,
         update,
-        "Six images, rebuilt from k of their pixels and from k components. Two curves show the "
-        "error against k. The curve for components falls much faster.",
-        k=Slider("Numbers kept, k", range(len(V) + 1), 3),
+        "Six images, rebuilt from a few of their pixels and from as many scores. Two curves show "
+        "the error against the numbers sent. The curve for components falls much faster.",
+        k=Slider("Numbers sent", range(len(V) + 1), 3),
         end={"k": np.argmax(errors[1] < goal)},
     )
 

@@ -48,6 +48,11 @@ def hide_and_fill(
     trend.axhline(true, color=GREY, ls="--", lw=1, label=f"true: {true:.2f}")
     trend.legend(loc="lower left")
     curve, mark, note = stroke(trend, BLUE), dots(trend, BLUE, 8), readout(axes)
+    # The last method is shown beside the one that it improves on.
+    by_means = [r[percent, METHODS[1]] for percent in PERCENTS]
+    rival = stroke(trend, GREY)
+    rival.set_data(PERCENTS, by_means)
+    rival_name = trend.text(PERCENTS[-1], by_means[-1] - 0.03, "with means", ha="right", va="top")
 
     def update(hidden: int, method: str) -> list[Artist]:
         points, guessed = results[hidden, method]
@@ -56,7 +61,9 @@ def hide_and_fill(
         curve.set_data(PERCENTS, [r[percent, method] for percent in PERCENTS])
         mark.set_data([hidden], [r[hidden, method]])
         note.set_text(f"{len(points)} rows, correlation {r[hidden, method]:.2f}")
-        return [measured, guesses, curve, mark, note]
+        rival.set_visible(method == METHODS[-1])
+        rival_name.set_visible(method == METHODS[-1])
+        return [measured, guesses, rival, rival_name, curve, mark, note]
 
     return LiveFigure(
         figure,

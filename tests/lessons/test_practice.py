@@ -21,9 +21,7 @@ NOT_YET_CONVERTED = """
 
 
 
-07_new_data
 
-08_outliers_and_gaps
 
 
 

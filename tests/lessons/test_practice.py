@@ -13,24 +13,8 @@ from tools import minutes
 from tools.lesson_parts import BREAK, is_prediction, is_quick_question, required, tasks_in
 from tools.refresh import LESSONS, ROOT, read
 
-# Strike out a lesson's line when it has its tasks. The blank lines keep two such edits apart.
-NOT_YET_CONVERTED = """
-
-
-
-
-
-
-
-
-
-
-
-
-
-"""
 COURSE = Course(ROOT)
-ENTRIES = [entry for entry in COURSE.entries() if entry.name not in NOT_YET_CONVERTED.split()]
+ENTRIES = COURSE.entries()
 TEACHING = [entry for entry in ENTRIES if ROOT / entry.path in LESSONS]
 
 

@@ -17,6 +17,8 @@ STYLE = f"""<style>
 .pcalib-test label:has(:checked) {{background:{BLUE}24;border-color:{BLUE}}}
 .pcalib-test details {{background:{RED}24;border-radius:6px;padding:0.45em 0.8em}}
 .pcalib-test details.right {{background:{GREEN}24}}
+.pcalib-test .result {{border-top:1px solid {GREY};margin-top:1.5em;padding-top:1em}}
+.pcalib-test .score {{font-size:1.25em}}
 .pcalib-test summary {{cursor:pointer}}
 .pcalib-test button {{background:{BLUE}24;border:1px solid {GREY};border-radius:6px;
   color:inherit;cursor:pointer;font:inherit;margin:1em 0;padding:0.45em 1em}}

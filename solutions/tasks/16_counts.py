@@ -7,7 +7,7 @@ from pcalib import load
 
 from .. import common
 
-ponds = np.array([[9, 16, 0], [0, 36, 64]])
+ponds = np.array([[9, 16, 0], [0, 64, 36]])
 totals = ponds.sum(axis=1, keepdims=True)
 
 cover = load("dune").drop(columns=["management", "moisture"])

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -109,6 +110,19 @@ def test_progress_says_what_to_do_next_and_runs_only_what_changed(
     table = json.loads(command("check", folder, "--json").stdout)
     assert (table["next"], table["notebooks"][1]["status"]) == ("02_means", "done")
     assert runs == ["pears", "pears"]
+
+
+@pytest.mark.parametrize(
+    ("electives", "ending"),
+    [
+        (["pears"], "open 01_sums (40 minutes)."),
+        (["01_sums", "pears"], "(40 minutes). It is optional: you can go straight to 02_means."),
+        (["01_sums", "pears", "02_means", "plums"], "(40 minutes). It is optional."),
+    ],
+)
+def test_progress_calls_an_elective_optional(course, folder, electives, ending):
+    course.syllabus[:] = [replace(one, elective=one.name in electives) for one in course.syllabus]
+    assert measure(folder, course).advice(lambda entry: entry.name).endswith(ending)
 
 
 def test_progress_finds_a_renamed_notebook_and_says_why_points_were_lost(

@@ -77,7 +77,13 @@ class Progress:
             return f"{total} You have finished the course."
         if step.to_do:
             return f"{total} Next, in {name(step.entry)}, {step.to_do}."
-        return f"{total} Next, open {name(step.entry)} ({step.entry.minutes} minutes)."
+        advice = f"{total} Next, open {name(step.entry)} ({step.entry.minutes} minutes)."
+        if not step.entry.elective:
+            return advice
+        later = self.standings[self.standings.index(step) + 1 :]
+        required = [s.entry for s in later if s.status == NOT_STARTED and not s.entry.elective]
+        way_on = f": you can go straight to {name(required[0])}" if required else ""
+        return f"{advice} It is optional{way_on}."
 
     def to_json(self) -> dict[str, Any]:
         step = self.next_step()

@@ -14,13 +14,16 @@ import nbformat
 from pcacourse.checking.collecting import collect
 from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import read_visible
+from pcacourse.course import Course
 
 ROOT = Path(__file__).parents[1]
 
 
 @cache
-def keys_of(exercise):
-    return read_visible(ROOT / "exercises" / exercise).keys
+def keys_of(name):
+    """Of an exercise, or of a lesson's tasks."""
+    tasks = Course(ROOT).task_keys(name)
+    return read_visible(tasks if tasks.is_dir() else ROOT / "exercises" / name).keys
 
 
 @cache

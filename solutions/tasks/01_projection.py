@@ -73,6 +73,11 @@ NOT_A_SHARE = common.VARIANCES_FOR_SHARES.saying(
 )
 PERCENT = common.PERCENT.saying(common.PERCENT.message, "01_projection")
 SHARE_LOST = Mistake("share_lost", "That is the share that the line loses, in the residuals.")
+PENGUINS_TOTAL = Mistake(
+    "total_of_the_lesson",
+    "The variance was divided by the penguins' total, from earlier in the lesson. Work out the "
+    "total of `table`, inside your function.",
+)
 
 
 def unit(coefficients: list[int] | np.ndarray) -> np.ndarray:
@@ -86,7 +91,8 @@ def share(table: pd.DataFrame, direction: np.ndarray) -> float:
 
 def table_and_direction(rng: np.random.Generator) -> tuple[pd.DataFrame, np.ndarray]:
     table = common.made_up_table(rng, columns=(3, 4))
-    return table, rng.permutation([3, 2, -1, 4][: table.shape[1]])
+    # Not integers, which `direction /= length` could not divide.
+    return table, rng.permutation([3.0, 2.0, -1.0, 4.0][: table.shape[1]])
 
 
 QUESTIONS = [
@@ -139,6 +145,7 @@ QUESTIONS = [
             NO_ROOT: lambda table, d: share(table, d / (d @ d)),
             NOT_A_SHARE: lambda table, d: (table @ unit(d)).var(),
             PERCENT: lambda table, d: 100 * share(table, unit(d)),
+            PENGUINS_TOTAL: lambda table, d: (table @ unit(d)).var() / X.var().sum(),
             SHARE_LOST: lambda table, d: 1 - share(table, unit(d)),
             SD_FOR_VARIANCE: lambda table, d: (table @ unit(d)).std() / table.std().sum(),
             DIVISOR: lambda table, d: np.var(table @ unit(d)) / table.var().sum(),

@@ -40,7 +40,8 @@ SCALED = common.NEEDLESS_SCALING.saying(
 PERCENT = common.PERCENT.saying(common.PERCENT.message, "01_projection")
 ONE_ADDED = Mistake(
     "one_added_to_small_values",
-    "That is log(x + 1) again. Beside these values 1 is large, so the rule adds much less.",
+    "1 was added before the logarithm, as `np.log1p` always does. Beside these values 1 is large, "
+    "so add only c, and use `np.log`.",
 )
 LOG_OF_ZERO = Mistake(
     "log_of_zero",
@@ -112,7 +113,7 @@ QUESTIONS = [
         right=np.log(copper + least / 2).skew(),
         tolerance=0.005,
         mistakes={
-            ONE_ADDED: np.log1p(copper).skew(),
+            ONE_ADDED: OneOf(np.log1p(copper).skew(), np.log1p(copper + least / 2).skew()),
             LOG_OF_ZERO: np.nan,
             NOT_HALVED: np.log(copper + least).skew(),
             ZEROS_DROPPED: OneOf(*(np.log(copper[copper > 0] + c).skew() for c in (0, least / 2))),

@@ -33,6 +33,9 @@ BAR_OF_ONE = Mistake(
 JOLLIFFE = Mistake(
     "jolliffe_for_kaiser", "That is Jolliffe's count. Kaiser's bar is the whole mean variance."
 )
+NOT_COUNTED = Mistake(
+    "passes_not_counted", "That says of each component whether it is kept. Now count the Trues."
+)
 NO_STOP = Mistake(
     "counted_past_a_failure",
     "Every component above its mark was counted, even after one had failed. Stop at the first "
@@ -94,6 +97,7 @@ QUESTIONS = [
             SDS_COMPARED: above_mean(sds),
             BAR_OF_ONE: int((sds > 1).sum()),
             JOLLIFFE: above_mean(sds**2, 0.7),
+            NOT_COUNTED: sds**2 > (sds**2).mean(),
         },
         hints=[
             "Kaiser's rule compares each variance with the mean variance.",

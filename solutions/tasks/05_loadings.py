@@ -13,6 +13,7 @@ pca = fit(foods, scale=True)
 PLANE = ["PC1", "PC2"]
 dot, arrow = pca.scores.loc["Nuts and seeds", PLANE], pca.loadings.loc["protein", PLANE]
 mean, sd = foods["protein"].mean(), foods["protein"].std()
+shadow = dot @ arrow / np.linalg.norm(arrow)
 
 LONGEST_BAR = Mistake(
     "longest_loading",
@@ -45,6 +46,11 @@ UNDONE_IN_WRONG_ORDER = Mistake(
     "undone_in_wrong_order",
     "The mean was added before multiplying. Standardising subtracts and then divides, so undo the "
     "dividing first.",
+)
+SHADOW_FOR_READING = Mistake(
+    "shadow_for_reading",
+    "The arrow was brought to length 1, which gives only the length of the shadow. The reading is "
+    "the dot product with the arrow as it stands.",
 )
 TRUE_VALUE = Mistake(
     "true_value_for_reading",
@@ -113,6 +119,7 @@ QUESTIONS = [
             MEAN_NOT_RESTORED: dot @ arrow * sd,
             SCALE_NOT_RESTORED: dot @ arrow + mean,
             UNDONE_IN_WRONG_ORDER: (dot @ arrow + mean) * sd,
+            SHADOW_FOR_READING: OneOf(shadow, shadow * sd + mean),
             TRUE_VALUE: foods.loc["Nuts and seeds", "protein"],
         },
         hints=[

@@ -5,6 +5,7 @@ import numbers
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -176,12 +177,18 @@ def _compare_sets(answer: Any, expected: set[Any]) -> None:
     given, wanted = set(map(spelling, items)), set(map(spelling, expected))
     if given != wanted:
         _refuse_numbers_for_names(items, expected)
-        misspelt = given - wanted and _are_names(expected)
+        misspelt = _are_names(expected) and _seem_misspelt(given - wanted, wanted - given)
         raise Differs(
             f"You give {len(given)}, and {len(given & wanted)} of those should be there. "
             f"The full answer has {len(wanted)}."
             + (" Names must be spelt as they are in the table." if misspelt else "")
         )
+
+
+def _seem_misspelt(extra: set[str], lacking: set[str]) -> bool:
+    """Another number makes another name, as in `open_1` and `open_2`."""
+    given, wanted = ({re.sub(r"\d", "", name) for name in names} for names in (extra, lacking))
+    return any(get_close_matches(name, wanted) for name in given - wanted)
 
 
 def _are_names(items: Iterable[Any]) -> bool:

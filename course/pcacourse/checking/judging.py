@@ -83,7 +83,7 @@ def _judge(key: Key, collected: Any) -> Verdict:
             detail = detail_of(result) if case["visible"] else ""
             if isinstance(reason, Mistake):
                 return _naming(key, reason, detail)
-            message = called_with(case) + _related(key, case, result, reason)
+            message = called_with(case) + _related(key, results, reason)
             message = message if case["visible"] else UNSEEN
             return Verdict(key.name, "wrong", message, detail=detail)
 
@@ -105,16 +105,29 @@ def _naming(key: Key, mistake: Mistake, detail: str) -> Verdict:
     return replace(named, guessed=key.random)
 
 
-def _related(key: Key, case: Case, result: dict[str, Any], reason: str) -> str:
-    """The reason, with how the value stands to the right one if that can be said."""
-    if key.options or case["must"] or result.get("value") is None:
+def _related(key: Key, results: list[tuple[Case, dict[str, Any]]], reason: str) -> str:
+    """The reason, with how the value stands to the right one if that is so in every wrong case."""
+    wrong = [(case, result) for case, result in results if _fault(key, case, result)]
+    if key.options or any(case["must"] or result.get("value") is None for case, result in wrong):
         return reason
-    answer = decode(result["value"])
-    found = (
-        relation(answer, right, key.signs, with_figures=key.is_function)
-        for right in decode(case["right"])
-    )
-    return f"{reason} {next(filter(None, found), '')}".strip()
+
+    def described(case: Case, result: dict[str, Any], with_figures: bool = False) -> str:
+        answer = decode(result["value"])
+        rights = decode(_nearest(key, case, answer))
+        found = (relation(answer, right, key.signs, with_figures=with_figures) for right in rights)
+        return next(filter(None, found), "")
+
+    if not all(described(*one) for one in wrong):
+        return reason
+    return f"{reason} {described(*wrong[0], key.is_function)}"
+
+
+def _nearest(key: Key, case: Case, answer: Any) -> list[Any]:
+    """The right answers with which it shares most parts: those with its own divisor, say."""
+    example = decode(case["right"][0])
+    names = example if isinstance(example, dict) and len(case["right"]) > 1 else ()
+    shared = [sum(_part_is(key, name, answer, [one]) for name in names) for one in case["right"]]
+    return [one for one, count in zip(case["right"], shared, strict=True) if count == max(shared)]
 
 
 def _misfit(key: Key, case: Case, result: dict[str, Any]) -> Mistake | None:
@@ -140,7 +153,7 @@ def _fault(key: Key, case: Case, result: dict[str, Any]) -> str | Mistake | None
     if case["must"]:
         return _property_fault(key, case, answer)
     reasons = []
-    for right in case["right"]:
+    for right in _nearest(key, case, answer):
         reasons.append(_difference(key, answer, right, labelled="labelled" in case))
         if reasons[-1] is None:
             return None

@@ -1,5 +1,8 @@
 """What `check` says of a learner's own code, in notebooks small enough to read here."""
 
+import os
+import subprocess
+import sys
 import threading
 import time
 
@@ -171,3 +174,18 @@ def test_an_endless_trial_is_stopped():
         if thread.name == THREAD:
             thread.join(10)
             assert not thread.is_alive()
+
+
+def test_lapacks_complaints_do_not_reach_the_notebook():
+    code = """
+import contextlib, numpy as np
+from pcacourse.checking.locate.limits import lapack_silenced
+with lapack_silenced(), contextlib.suppress(np.linalg.LinAlgError):
+    np.linalg.lstsq(np.full((3, 2), np.nan), np.ones(3))
+print("after")
+"""
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    ran = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, env=buffered, check=True
+    )
+    assert ran.stdout.split() == [b"after"]

@@ -1,6 +1,8 @@
 """The steps that may have been left out of an expression."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import zip_longest
 
 from pcacourse.checking.locate import troubles
 from pcacourse.checking.locate.troubles import Trouble
@@ -68,3 +70,18 @@ def steps_left_out(
                 yield troubles.MISSING, 1.5, f"{text} / {size}"
                 yield troubles.MISSING, 1.5, f"{text} * {size}"
             yield troubles.MISSING, 1.5, f"{text} + {name}.mean(axis=0)"
+
+
+def steps_of_twins(text: str, steps: Iterable[tuple[str, str]]) -> Iterator[Guess]:
+    """`steps` are expressions, each with what is done to it next.
+
+    If two differ by one word, and only one has a step, it is as likely to be missing as extra.
+    """
+    words = re.split(r"(\w+)", text)
+    for other, step in steps:
+        if sum(a != b for a, b in zip_longest(words, re.split(r"(\w+)", other))) == 1:
+            yield (
+                troubles.MISSING,
+                troubles.EXTRA.rarity - troubles.MISSING.rarity,
+                f"{text} {step}",
+            )

@@ -1,31 +1,24 @@
 """What an expression might have been meant to be."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 from pcacourse.checking.locate import troubles
-from pcacourse.checking.locate.omissions import MOST_ROWS_TURNED, STEPS, Guess, steps_left_out
+from pcacourse.checking.locate.arithmetic import SIGNS, call, code, other_arithmetic
+from pcacourse.checking.locate.omissions import (
+    MOST_ROWS_TURNED,
+    STEPS,
+    Guess,
+    steps_left_out,
+    steps_of_twins,
+)
 from pcacourse.checking.locate.troubles import Trouble, confused_with
 from pcacourse.checking.locate.watching import Kind, Span, span
 
-SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
-SIGNS |= {ast.MatMult: "@", ast.FloorDiv: "//", ast.BitXor: "^", ast.BitAnd: "&", ast.BitOr: "|"}
-OTHER_SIGNS = {"+": "- *", "-": "+ /", "*": "/ @ ** +", "/": "* -", "**": "*", "@": "*"}
-OTHER_SIGNS |= {"//": "/", "^": "**", "&": "|", "|": "&"}
 OTHER_TESTS: dict[type, str] = {ast.Lt: "> <= >=", ast.LtE: ">= < >", ast.Gt: "< >= <="}
 OTHER_TESTS |= {ast.GtE: "<= > <", ast.Eq: "!=", ast.NotEq: "==", ast.In: "not_in", ast.NotIn: "in"}
-
-
-def code(node: ast.AST) -> str:
-    text = ast.unparse(node)
-    simple = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant, ast.Slice)
-    return text if isinstance(node, (*simple, ast.Starred)) else f"({text})"
-
-
-def call(function: str, arguments: list[str], options: Mapping[str | None, str]) -> str:
-    named = [f"{name}={value}" if name else f"**{value}" for name, value in options.items()]
-    return f"{function}({', '.join([*arguments, *named])})"
 
 
 class Rules:
@@ -38,6 +31,11 @@ class Rules:
         # Each expression that was worked out, in case it is the one that was meant elsewhere.
         compound = (ast.Call, ast.Subscript, ast.BinOp)
         self.pieces = {code(n): self.kind(n) for n in self.parent if isinstance(n, compound)}
+        self.steps = [
+            (code(n.left), f"{SIGNS[type(n.op)]} {code(n.right)}")
+            for n in self.parent
+            if isinstance(n, ast.BinOp) and type(n.op) in SIGNS
+        ]
         self.words = [c for c in dict.fromkeys(constants) if isinstance(c, str) and len(c) < 30]
 
     def everywhere(self) -> Iterator[tuple[ast.expr, Trouble, float, str]]:
@@ -65,7 +63,7 @@ class Rules:
     def by_form(self, node: ast.expr) -> Iterator[Guess]:
         match node:
             case ast.BinOp(op=op) if type(op) in SIGNS:
-                yield from self.arithmetic(node)
+                yield from other_arithmetic(node, self.kind)
             case ast.Compare(left, [op], [right]):
                 for test in OTHER_TESTS.get(type(op), "").split():
                     text = f"{code(left)} {test.replace('_', ' ')} {code(right)}"
@@ -107,41 +105,6 @@ class Rules:
             case ast.Name(name):
                 yield from self.names(node, name)
 
-    def arithmetic(self, node: ast.BinOp) -> Iterator[Guess]:
-        left, sign, right = code(node.left), SIGNS[type(node.op)], code(node.right)
-        for rarer, other in enumerate(OTHER_SIGNS[sign].split()):
-            yield troubles.OPERATOR, rarer / 2, f"{left} {other} {right}"
-        if sign == "*" and " * " in left:
-            yield troubles.OPERATOR, 0.5, f"{left} * {right}".replace(" * ", " @ ")
-        if sign in ("-", "/", "@", "**"):
-            yield troubles.ORDER, 0, f"{right} {sign} {left}"
-        by_one = right == "1" and sign in "+-"
-        yield (
-            troubles.POWER if sign == "**" else troubles.BY_ONE if by_one else troubles.EXTRA,
-            0,
-            left,
-        )
-        yield troubles.EXTRA, 0, right
-        if isinstance(inner := node.left, ast.BinOp) and type(inner.op) in SIGNS:
-            a, other, b = code(inner.left), SIGNS[type(inner.op)], code(inner.right)
-            yield troubles.BRACKETS, 0, f"{a} {other} ({b} {sign} {right})"
-            yield troubles.BRACKETS, 0.25, f"({a} {sign} {right}) {other} {b}"
-        if isinstance(inner := node.right, ast.BinOp) and type(inner.op) in SIGNS:
-            a, other, b = code(inner.left), SIGNS[type(inner.op)], code(inner.right)
-            yield troubles.BRACKETS, 0, f"({left} {sign} {a}) {other} {b}"
-        # An operation that stands outside a call, and belongs inside it.
-        match node.left:
-            case ast.Call(function, [first, *rest], keywords):
-                inside = [f"{code(first)} {sign} {right}", *map(ast.unparse, [*rest, *keywords])]
-                yield troubles.BRACKETS, 0, call(code(function), inside, {})
-            case ast.Call(ast.Attribute(owner, method), [], keywords):
-                moved = f"({code(owner)} {sign} {right}).{method}"
-                yield troubles.BRACKETS, 0, call(moved, list(map(ast.unparse, keywords)), {})
-        if isinstance(node.right, ast.Call) and isinstance(node.right.func, ast.Attribute):
-            start = code(node.right.func.value)
-            if self.kind(node.right.func.value).is_number:
-                yield troubles.BRACKETS, 0.5, f"({left} {sign} {start}){right.removeprefix(start)}"
-
     def calls(self, node: ast.Call) -> Iterator[Guess]:
         function, arguments = code(node.func), list(map(code, node.args))
         options = {keyword.arg: code(keyword.value) for keyword in node.keywords}
@@ -179,6 +142,11 @@ class Rules:
             yield troubles.ROWS, 0, f"{code(subject)}.shape[1]"
         if subject is None:
             return
+        if word in ("max", "min", "sorted") and not is_method and not options:
+            yield troubles.OPTION, 1, call(function, arguments, {"key": f"{code(subject)}.get"})
+        if word == "var":
+            squares = f"({code(subject)} - {code(subject)}.mean(axis=0)) ** 2"
+            yield troubles.FUNCTION, 1, f"({squares}).sum(axis=0)"
         if word == "sum":
             yield troubles.FUNCTION, 1, f"len({code(subject)})"
         yield STEPS.get(word, troubles.EXTRA), 0, code(subject)
@@ -199,6 +167,7 @@ class Rules:
             case ast.Call(ast.Attribute(only, method), [], keywords):
                 outer = f"{applied_to(code(only))}.{method}"
                 yield troubles.BRACKETS, 0.5, call(outer, list(map(ast.unparse, keywords)), {})
+                yield troubles.BRACKETS, 1, f"{outer}()"
 
     def subscripts(self, node: ast.Subscript) -> Iterator[Guess]:
         owner = code(node.value)
@@ -211,6 +180,9 @@ class Rules:
                 yield troubles.ROWS, 0.25, f"{owner}[:, {code(index)}].T"
         if isinstance(node.slice, ast.Constant | ast.Name) and self.kind(node.value).shape:
             yield troubles.INDEX, 0.5, f"{owner}[:{code(node.slice)}]"
+        if len(self.kind(node.value).shape) == 1 and code(node.slice) in ("0", "(-1)"):
+            for end in ("min", "max"):
+                yield troubles.INDEX, 1, f"{end}({owner})"
         yield troubles.SORTING if "::-1" in code(node.slice) else troubles.EXTRA, 0, owner
 
     def constants(self, node: ast.Constant) -> Iterator[Guess]:
@@ -220,6 +192,9 @@ class Rules:
                 yield troubles.OPTION, 0, repr(not value)
         elif isinstance(value, str):
             others = [word for word in self.words if word != value][:6]
+            if numbered := re.fullmatch(r"(.*?)(\d+)", value):
+                stem, number = numbered[1], int(numbered[2])
+                others += [f"{stem}{other}" for other in (number - 1, number + 1)]
             for word in ["PC1", "PC2"] if value.startswith("PC") else others:
                 yield troubles.VARIABLE, 0, repr(word)
         elif isinstance(value, int | float):
@@ -281,4 +256,6 @@ class Rules:
 
     def left_out(self, node: ast.expr) -> Iterator[Guess]:
         is_result = isinstance(self.parent[node], ast.Assign | ast.Return | ast.Tuple)
-        return steps_left_out(code(node), self.kind(node), is_result, self.variables)
+        yield from steps_left_out(code(node), self.kind(node), is_result, self.variables)
+        if isinstance(node, ast.BinOp | ast.Call | ast.Subscript):
+            yield from steps_of_twins(code(node), self.steps)

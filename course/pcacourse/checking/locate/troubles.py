@@ -33,7 +33,7 @@ MISSING = Trouble(3.5, "It seems to lack a step. Compare it with the question, p
 TWO = Trouble(7, "It seems to hold two slips. Compare it with the question, part by part.")
 
 FAMILIES = [
-    "std var",
+    "std var sem",
     "mean sum median",
     "mean std var",
     "max min sum mean",
@@ -42,8 +42,7 @@ FAMILIES = [
     "idxmax idxmin",
     "argmax idxmax max",
     "argmin idxmin min",
-    "nlargest nsmallest",
-    "head tail",
+    "nlargest nsmallest head tail",
     "maximum minimum",
     "sort argsort",
     "sort_values sort_index",

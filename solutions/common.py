@@ -98,7 +98,7 @@ ROWS_SORTED = Mistake(
 )
 LOADINGS_FOR_CORRELATIONS = Mistake(
     "loadings_for_correlations",
-    "These are the loadings. A loading is a variable's weight in a component; its correlation "
+    "These are the loadings. A loading is a variable's coefficient in a component; its correlation "
     "with the scores also depends on how far that component spreads.",
     "05_loadings",
 )
@@ -239,7 +239,7 @@ TRAINING_ROWS = Mistake(
 )
 WRONG_CONSTANT = Mistake(
     "centre_left_out_of_constant",
-    "The weights are right, but the constant is not. It has to make up for the centring: put a row "
+    "`weights` is right, but the constant is not. It has to make up for the centring: put a row "
     "that is average in every column into your formula, and see what comes out.",
     "03_scaling",
 )
@@ -272,8 +272,8 @@ VARIANCES_FOR_SHARES = Mistake(
 )
 NOT_UNIT_LENGTH = Mistake(
     "weights_not_unit_length",
-    "The weights were used as they came. Longer weights stretch every score without changing the "
-    "line, so they must first be brought to length 1.",
+    "The vector was used as it came. A longer one stretches every score without changing the "
+    "line, so it must first be brought to length 1.",
     "01_projection",
 )
 U_FOR_SCORES = Mistake(
@@ -326,7 +326,7 @@ VARIANCE_FOR_SD = Mistake(
 WRONG_GROUP = Mistake("wrong_group", "These rows are not from the group that was asked for.")
 LOADINGS_FOR_WEIGHTS = Mistake(
     "loadings_for_weights",
-    "The weights are still the loadings, which apply to standardised values. Weights for raw "
+    "These are still the loadings, which apply to standardised values. Coefficients for raw "
     "values must do the dividing by the standard deviations themselves.",
     "05_loadings",
 )

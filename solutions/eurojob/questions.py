@@ -93,7 +93,7 @@ MULTIPLIED_BY_SD = common.SCALE_UPSIDE_DOWN.saying(
 )
 CONSTANT_SIGN = Mistake(
     "constant_sign",
-    "The weights are right, and the constant has the wrong sign. It is added to the weighted sum, "
+    "`weights` is right, and the constant has the wrong sign. It is added to the weighted sum, "
     "and must bring the average country's score to 0.",
     "03_scaling",
 )
@@ -353,7 +353,7 @@ QUESTIONS = [
                 lambda table, v, ddof: formula(table, v / table.std(ddof=ddof), sign=1)
             ),
             common.NO_CENTRING.saying(
-                "The weights are right, but the constant does not do the centring. With it, a "
+                "`weights` is right, but the constant does not do the centring. With it, a "
                 "country that is at the mean in every industry must score exactly 0."
             ): lambda table, v: OneOf(
                 *(
@@ -365,7 +365,7 @@ QUESTIONS = [
         hints=[
             "Write one term of the score, loading × (value − mean) / SD, and multiply out the "
             "bracket. One piece contains the value, and the other does not.",
-            "Each weight is a loading over its column's standard deviation. The constant is "
+            "Each coefficient is a loading over its column's standard deviation. The constant is "
             "whatever makes `table.mean() @ weights + constant` equal 0.",
         ],
     ),
@@ -385,8 +385,8 @@ QUESTIONS = [
             ): OneOf(on_plane(newcomers / eurojob.std() @ V), on_plane(newcomers @ V)),
         },
         hints=[
-            "`formula(eurojob, V[:, 0])` gives PC1's weights and constant. Then use `newcomers @ "
-            "weights + constant`, and do the same for PC2.",
+            "`formula(eurojob, V[:, 0])` gives PC1's coefficients and constant. Then use "
+            "`newcomers @ weights + constant`, and do the same for PC2.",
             "`np.column_stack([pc1, pc2])` stands the two results side by side.",
         ],
     ),
@@ -453,16 +453,16 @@ QUESTIONS = [
         right="c",
         wrong={
             "a": "Agriculture has the largest loading only because it has the largest standard "
-            "deviation. Look at the weights from `formula`, which are per percentage point.",
+            "deviation. Look at `formula`'s coefficients, which are per percentage point.",
             "b": "That happens when there are no more rows than columns. With 26 rows there is "
             "room for all nine components.",
             "d": "The last component has the least variance, but the least need not be nearly "
-            "nothing: PC8's is three thousand times as large. Look at the nine weights.",
+            "nothing: PC8's is three thousand times as large. Look at the nine coefficients.",
         },
         lesson="05_loadings",
         remark="The smallest component has found a law that the table obeys.",
         hints=[
-            "Print `formula(eurojob, V[:, 8])[0]`. What kind of sum has weights like those?",
+            "Print `formula(eurojob, V[:, 8])[0]`. What kind of sum has coefficients like those?",
             "Now print `eurojob.sum(axis=1)`.",
         ],
     ),

@@ -40,7 +40,7 @@ OFF_BY_ONE = replace(
 
 WRONG_LENGTH = Mistake(
     "weights_wrongly_shortened",
-    "The weights were divided by their sum, or by their sum of squares. Neither is their length, "
+    "`w` was divided by its sum, or by its sum of squares. Neither is its length, "
     "which comes from Pythagoras and has a square root in it.",
     "01_projection",
 )
@@ -52,8 +52,8 @@ SHADOWS_FOR_SCORES = Mistake(
 )
 PRODUCTS_NOT_ADDED = Mistake(
     "products_not_added",
-    "Each value was multiplied by its weight, but the products were not added up. `*` works entry "
-    "by entry, and `@` gives each row's dot product.",
+    "Each value was multiplied by its coefficient, but the products were not added up. `*` works "
+    "entry by entry, and `@` gives each row's dot product.",
     "00_welcome",
 )
 DISTANCES_NOT_SQUARED = Mistake(
@@ -64,7 +64,7 @@ DISTANCES_NOT_SQUARED = Mistake(
 )
 COUNT_FOR_LENGTH = Mistake(
     "count_for_length",
-    "The weights were divided by `len(w)`, which only counts them. The length that matters is "
+    "`w` was divided by `len(w)`, which only counts its entries. The length that matters is "
     "that of the arrow, from the origin to its tip.",
     "01_projection",
 )
@@ -473,7 +473,10 @@ QUESTIONS = [
         by_hand=(common.FOUR_ROWS.to_numpy(), 1),
         mistakes={
             common.MEAN_NOT_RESTORED: lambda table, k: centre(rebuilt(table, k)),
-            NO_CENTRING: lambda table, k: OneOf(
+            NO_CENTRING.saying(
+                "The table was used before it was centred: to find the components, or the scores, "
+                "or both. Take the means off for both steps, and put them back at the end."
+            ): lambda table, k: OneOf(
                 *(
                     table @ V[:, :k] @ V[:, :k].T + mean
                     for V in (decompose(table)[1], decompose(centre(table))[1])

@@ -17,6 +17,11 @@ GROUPS = "14_groups"
 COUNTS = "16_counts"
 
 SPECIES = ["Oppia", "Nothrus", "Damaeus", "Galumna", "Carabodes"]
+THREE_CORES = pd.DataFrame({"a": [4, 1, 0], "b": [1, 3, 1], "c": [0, 1, 9]})
+FIVE_IN_GROUPS = (
+    pd.DataFrame({"a": [1, 3, 4, 5, 12], "b": [2, 6, 1, 1, 4]}),
+    pd.Series(["bank", "bank", "pool", "pool", "pool"]),
+)
 
 RAW_COUNTS = Mistake(
     "counts_not_transformed",
@@ -259,6 +264,7 @@ opinion = second_opinion(counts)
 QUESTIONS = [
     Function(
         "components",
+        by_hand=common.FOUR_ROWS,
         inputs=made_up_counts,
         right=lambda Y: analysis(centre(Y)),
         signs={"V": "columns", "Z": "columns"},
@@ -331,6 +337,7 @@ QUESTIONS = [
     ),
     Function(
         "contributions",
+        by_hand=np.array([-1.0, -2.0, 0.0, 3.0]),
         inputs=lambda rng: scores_of(made_up_counts(rng))[:, 0],
         right=contributions,
         mistakes={
@@ -379,6 +386,10 @@ QUESTIONS = [
         right=leading(centre(counts.drop(culprit)), "rest"),
         mistakes={
             common.OUTLIER_KEPT: leading(centre(counts), "rest"),
+            Mistake(
+                "column_dropped_for_row",
+                "A species was left out, and the core is still there. A core is a row of `counts`.",
+            ): leading(centre(counts.drop(columns=counts.var().idxmax())), "rest"),
             common.POSITION_FOR_LABEL: OneOf(
                 *(leading(centre(counts.drop(culprit + slip)), "rest") for slip in (-1, 1))
             ),
@@ -395,6 +406,7 @@ QUESTIONS = [
     ),
     Function(
         "hellinger",
+        by_hand=pd.DataFrame({"a": [9, 4, 0], "b": [16, 0, 7]}),
         inputs=made_up_counts,
         right=hellinger,
         mistakes={
@@ -461,6 +473,12 @@ QUESTIONS = [
         tolerance=0.0001,
         mistakes={
             RAW_COUNTS: second_try(centre(counts)),
+            Mistake(
+                "contribution_of_variable",
+                "`largest_part` is a species' part in PC1, from the loadings. A core's part comes "
+                "from the scores, which have a row for each core.",
+                "05_loadings",
+            ): second_try(centre(H), largest_part=(towards_wet**2).max()),
             NO_SQUARE_ROOT: second_try(centre(row_shares(counts))),
             SCALED: second_try(standardise(H)),
             common.WRONG_GROUP.saying(
@@ -486,6 +504,7 @@ QUESTIONS = [
     ),
     Function(
         "supplementary",
+        by_hand=(np.array([[-1.0, 1.0], [0.0, -2.0], [1.0, 1.0]]), pd.Series([2, 6, 4], [1, 2, 3])),
         inputs=scores_and_variable,
         right=correlations,
         mistakes={
@@ -599,6 +618,7 @@ QUESTIONS = [
     ),
     Function(
         "departures",
+        by_hand=THREE_CORES,
         inputs=made_up_counts,
         right=departures,
         mistakes={
@@ -663,6 +683,7 @@ QUESTIONS = [
     ),
     Function(
         "correspondence",
+        by_hand=THREE_CORES,
         inputs=made_up_counts,
         right=correspondence(),
         signs={"F": "columns"},
@@ -737,10 +758,13 @@ QUESTIONS = [
     ),
     Function(
         "within",
+        by_hand=FIVE_IN_GROUPS,
         inputs=table_and_groups,
         right=within,
         mistakes={
-            POOLED: lambda table, groups: centre(table),
+            POOLED: lambda table, groups: OneOf(
+                centre(table), table - table.groupby(groups, observed=True).mean().mean()
+            ),
             Mistake(
                 "group_means_returned",
                 "These are the groups' means. Subtract them, and return what is left.",
@@ -783,6 +807,7 @@ QUESTIONS = [
     ),
     Function(
         "between_share",
+        by_hand=FIVE_IN_GROUPS,
         inputs=table_and_groups,
         right=between_share,
         mistakes={
@@ -842,7 +867,10 @@ QUESTIONS = [
                 "between the groups then has nothing to match, and weakens the correlation.",
                 GROUPS,
             ): inside(H_within, water),
-            POOLED: OneOf(inside(H, water), inside(H, water_within)),
+            POOLED.saying(
+                "This comes from the PCA of `H` itself, which still holds the differences between "
+                "the groups. Take the groups' means off, and then do a new PCA."
+            ): OneOf(inside(H, water), inside(H, water_within)),
             RAW_COUNTS: OneOf(
                 inside(within(counts, topography), water_within),
                 inside(

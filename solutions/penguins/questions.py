@@ -56,8 +56,8 @@ ROWS_SHARED = common.LEAKAGE.saying(
     "once, without replacement, and give `train` exactly the rows that are left."
 )
 LOADINGS_FOR_WEIGHTS = common.LOADINGS_FOR_WEIGHTS.saying(
-    "These weights are the loadings, which apply to standardised values. The card takes values in "
-    "their own units, so the division by each standard deviation must go into the weights.",
+    "These are the loadings, which apply to standardised values. The card takes values in "
+    "their own units, so the division by each standard deviation must go into the coefficients.",
     "03_scaling",
 )
 UNSORTED = Mistake(
@@ -130,7 +130,8 @@ ONE_SHIFT = Mistake(
 WRONG_SIZE_OF_ERROR = Mistake(
     "noise_of_wrong_size",
     "The errors do not have the standard deviations in `errors`. Those are in each column's own "
-    "units, and `rng.normal` takes a standard deviation, not a variance.",
+    "units. Draw with `rng.normal`, not `rng.random`, and give it a standard deviation, not a "
+    "variance.",
     "09_trust",
 )
 LOG_FORGOTTEN = common.NOT_LOGGED.saying(
@@ -498,7 +499,7 @@ QUESTIONS = [
             LOADINGS_FOR_WEIGHTS: loadings_as_weights,
             common.SCALE_UPSIDE_DOWN: lambda table: formula(table, pc1(table) * table.std()),
             common.WRONG_CONSTANT.saying(
-                "The weights are right, but the constant is not. A row that is average in every "
+                "`weights` is right, but the constant is not. A row that is average in every "
                 "column must score 0: put the means into your formula and see what is left over."
             ): either_divisor(wrong_constant),
             common.NO_SCALING: lambda table: OneOf(
@@ -522,7 +523,7 @@ QUESTIONS = [
         right=pc1_formula(measured.sample(frac=0.7, random_state=0)),
         # In 20,000 random splits, none of the five numbers strayed by more than 14%.
         must=[
-            Must("rows", len(MEASURES), "There should be four weights.", part="weights"),
+            Must("rows", len(MEASURES), "There should be four coefficients.", part="weights"),
             Must("size", Between(0, 0.35), LOADINGS_FOR_WEIGHTS, part="weights"),
             *(
                 Must(

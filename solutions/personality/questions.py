@@ -82,7 +82,7 @@ ZEROS_COUNTED = Mistake(
 CORRELATIONS_FOR_WEIGHTS = Mistake(
     "correlations_for_score_weights",
     "The standardised answers were multiplied by `B` itself. Its entries are correlations, not "
-    "weights: they count twice whatever two items share. The weights allow for that through `R`.",
+    "coefficients: they count twice whatever two items share. `W` allows for that through `R`.",
     FACTORS,
 )
 
@@ -292,6 +292,7 @@ def profile_of(new: pd.DataFrame, old: pd.DataFrame, W: np.ndarray) -> OneOf:
 QUESTIONS = [
     Function(
         "complete_items",
+        by_hand=pd.DataFrame({"age": [30, np.nan, 50], "calm_1": [2, 5, np.nan]}),
         inputs=table_with_gaps,
         right=lambda table: table.drop(columns="age").dropna(),
         mistakes={
@@ -317,6 +318,7 @@ QUESTIONS = [
     ),
     Function(
         "spectrum",
+        by_hand=common.FOUR_ROWS,
         inputs=small_table,
         right=correlation_variances,
         mistakes={
@@ -385,6 +387,10 @@ QUESTIONS = [
     ),
     Function(
         "beats_noise",
+        by_hand=(
+            np.array([2.0, 0.9, 0.8]),
+            np.array([[1.5, 1.0, 0.5], [1.3, 1.2, 0.5], [1.5, 1.2, 0.3]]),
+        ),
         inputs=observed_and_noise,
         right=lambda observed, noise: against(observed, bars(noise)),
         mistakes={
@@ -485,6 +491,7 @@ QUESTIONS = [
     ),
     Function(
         "against_anchor",
+        by_hand=(pd.DataFrame({"a": [1, 3, 4, 6], "b": [6, 5, 1, 2], "c": [5, 4, 3, 1]}), "a"),
         inputs=block_and_anchor,
         examples=[(EXAMPLE_BLOCK, min(camp)) for camp in either_camp(EXAMPLE_BLOCK, "").answers],
         right=opposed,
@@ -523,7 +530,11 @@ QUESTIONS = [
                 "These come from PC1 of all 25 items, which sets whole traits against each other. "
                 "An item is reversed relative to its own trait, so take five items at a time.",
                 FACTORS,
-            ): OneOf(opposed(answers, "agreeable_3"), opposed(answers, "neurotic_3")),
+            ): OneOf(
+                opposed(answers, "agreeable_3"),
+                opposed(answers, "neurotic_3"),
+                {name for trait in TRAITS for name in opposed(answers, f"{trait}_3")},
+            ),
         },
         remark="The signs found the two camps, and the anchors said which was which.",
         hints=[
@@ -593,11 +604,12 @@ QUESTIONS = [
         remark="Reversing is for the reader, and for sums of items. PCA does not need it.",
         hints=[
             "What does reversing one item do to its standardised column?",
-            "If a column changes sign, what must its weight do to leave each score as it was?",
+            "If a column changes sign, what must its loading do to leave each score as it was?",
         ],
     ),
     Function(
         "item_correlations",
+        by_hand=(common.FOUR_ROWS, 1),
         inputs=table_and_k,
         right=lambda table, k: correlations_of(standardise(table), k),
         signs="columns",
@@ -635,6 +647,7 @@ QUESTIONS = [
     ),
     Function(
         "variance_held",
+        by_hand=np.array([[0.8, 0.2], [0.6, -0.5], [0.5, 0.4]]),
         inputs=lambda rng: correlations_of(standardise(small_table(rng)), rng.integers(2, 4)),
         right=lambda A: held((A**2).sum(axis=1), (A**2).mean(axis=0)),
         mistakes={
@@ -752,6 +765,10 @@ QUESTIONS = [
     ),
     Function(
         "misfit",
+        by_hand=(
+            np.array([[1, 0.5, 0.2], [0.5, 1, 0.6], [0.2, 0.6, 1]]),
+            np.array([[0.5], [0.8], [1.0]]),
+        ),
         inputs=lambda rng: (
             (table := made_up_answers(rng, 2, int(rng.integers(2, 4)), 30)).corr().to_numpy(),
             correlations_of(standardise(table), 2),
@@ -769,6 +786,11 @@ QUESTIONS = [
             common.NO_ROOT.saying(
                 "This is the mean of the squares. One step is missing."
             ): lambda R, L: misfit(R, L) ** 2,
+            Mistake(
+                "spread_for_size_of_errors",
+                "This is the standard deviation of the differences, which forgives whatever error "
+                "they all share. Measure each from 0, and not from their mean.",
+            ): either_divisor(lambda R, L, ddof: leftovers(R, L).std(ddof=ddof)),
             common.MEAN_ABSOLUTE: lambda R, L: abs(leftovers(R, L)).mean(),
             common.SUM_FOR_MEAN.saying(
                 "The squares were added up, so more items would mean a worse fit. Take their mean."
@@ -819,6 +841,11 @@ QUESTIONS = [
     ),
     Function(
         "rotated_scores",
+        by_hand=(
+            pd.DataFrame({"a": [4], "b": [8]}),
+            pd.DataFrame({"a": [1, 2, 3], "b": [2, 6, 4]}),
+            np.array([[0.866], [0.866]]),
+        ),
         inputs=new_old_and_b,
         right=weighted_by(weights),
         mistakes={
@@ -832,8 +859,8 @@ QUESTIONS = [
                 weighted_by(lambda old, B: 1 / old.corr().to_numpy() @ B)(*arguments),
             ),
             common.COVARIANCE_FOR_CORRELATION.saying(
-                "The weights came from the covariance matrix. They are to multiply standardised "
-                "values, so they need the correlation matrix."
+                "The coefficients came from the covariance matrix. They are to multiply "
+                "standardised values, so they need the correlation matrix."
             ): weighted_by(lambda old, B: np.linalg.solve(old.cov(), B)),
             common.OWN_CENTRE: either_divisor(
                 lambda new, old, B, ddof: OneOf(
@@ -852,7 +879,7 @@ QUESTIONS = [
         },
         hints=[
             "Standardise `new` with the means and standard deviations of `old`.",
-            "`np.linalg.solve(old.corr(), B)` is the matrix of weights. Multiply by it with `@`.",
+            "`np.linalg.solve(old.corr(), B)` is `W`. Multiply by it with `@`.",
         ],
     ),
     Value(

@@ -37,7 +37,7 @@ OTHER_SCALING = Mistake(
 READ_FROM_THE_STORY = Mistake(
     "loadings_not_read",
     "Bread against meat is the story that one expects, but look at the sizes of the loadings. "
-    "Another animal food has about three times the weight of either meat.",
+    "Another animal food has about three times the loading of either meat.",
     "05_loadings",
 )
 SQUARED_LOADINGS = Mistake(

@@ -357,7 +357,7 @@ QUESTIONS = [
             ROW_FOR_COLUMN: top_three(abs(V[0])),
             Mistake(
                 "smallest_for_largest",
-                "These three carry the least weight. `argsort` and `sort_values` put the smallest "
+                "These three have the least say. `argsort` and `sort_values` put the smallest "
                 "first.",
             ): top_three(-abs(V[:, 0])),
             common.LABEL_ANALYSED.saying(

@@ -108,7 +108,12 @@ QUESTIONS = [
         right=standard(logs) @ v,
         mistakes={
             NOT_LOGGED: standard(cheese) @ v,
-            PLAIN_LOG: OneOf(standard(np.log10(cheese + 1)) @ v, standard(np.log(cheese) + 1) @ v),
+            PLAIN_LOG: OneOf(
+                *(
+                    standard(x) @ v
+                    for x in (np.log(cheese), np.log(cheese) + 1, np.log10(cheese + 1))
+                )
+            ),
             NOT_CENTRED: OneOf(logs @ v, (logs - pca.center) @ v, (logs / pca.scale) @ v),
             common.MISSING_BRACKETS: (logs - pca.center / pca.scale) @ v,
             TERMS_NOT_ADDED: standard(logs) * v,
@@ -122,7 +127,8 @@ QUESTIONS = [
     ),
     Value(
         "ten_moves",
-        right=ten_moves,
+        # Two foods tie at a quartile's edge, where rounding error may part them.
+        right=OneOf(ten_moves, ten_moves - 1, ten_moves + 1),
         mistakes={
             TEN_OUTSIDE: 0,
             ELEVEN: moves(np.log1p(minerals + 10)),

@@ -67,6 +67,11 @@ COLUMN_BY_COLUMN = Mistake(
     "Each column was averaged first, so a column with one hidden cell counts as much as one with "
     "many. Pick all the hidden cells out at once, with `.to_numpy()[hidden]`.",
 )
+ROWS_PICKED = Mistake(
+    "rows_picked_for_cells",
+    "On a DataFrame, `[hidden]` picks whole rows, with their visible cells. To pick single cells, "
+    "turn it into an array first: `.to_numpy()[hidden]`.",
+)
 ONE_MEAN = common.WHOLE_TABLE_MEAN.saying(
     "One mean, of the whole table, filled every gap. Each column needs its own."
 )
@@ -86,6 +91,11 @@ def typical(errors: np.ndarray) -> float:
 def by_column(table: pd.DataFrame, hidden: np.ndarray) -> OneOf:
     squares = ((table - table.mask(hidden).mean()).where(hidden) ** 2).mean()
     return OneOf(squares.mean() ** 0.5, (squares**0.5).mean())
+
+
+def by_row(table: pd.DataFrame, hidden: np.ndarray) -> float:
+    errors = (table - table.mask(hidden).mean()).to_numpy() * hidden
+    return typical(errors[hidden.nonzero()[0]])
 
 
 def table_and_hidden(rng: np.random.Generator) -> tuple[pd.DataFrame, np.ndarray]:
@@ -141,6 +151,7 @@ QUESTIONS = [
             MEANS_PEEKED: lambda table, hidden: typical(common.centre(table).to_numpy()[hidden]),
             EVERY_CELL: lambda table, hidden: typical(misses(table, hidden)) * hidden.mean() ** 0.5,
             COLUMN_BY_COLUMN: by_column,
+            ROWS_PICKED: by_row,
             ONE_MEAN: lambda table, hidden: typical(
                 table.to_numpy()[hidden] - table.to_numpy()[~hidden].mean()
             ),

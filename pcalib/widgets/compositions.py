@@ -55,7 +55,9 @@ def species_on_a_slope() -> LiveFigure:
     figure, panels = canvas(2, 3, size=(8, 5), height_ratios=[1, 2.3])
     for panel in panels[:3]:
         panel.remove()
-    slope = figure.add_subplot(panels[3].get_gridspec()[0, :])
+    grid = panels[3].get_gridspec()
+    assert grid is not None
+    slope = figure.add_subplot(grid[0, :])
     slope.set(xlim=(-1, 101), ylim=(-4, 54), xlabel="metres down the slope", ylabel="count")
     slope.set_title("Each curve is a species, and each dot a site")
     slope.plot(SITES, 0 * SITES, "o", color=BLUE, ms=4, zorder=3)

@@ -6,12 +6,14 @@ stored answers do not depend on a machine's linear algebra library.
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pcacourse.checking.vocabulary import Mistake, OneOf
+from pcacourse.checking.comparing import MIXED_SIGNS, ROUNDED_TOO_FAR, Differs, compare
+from pcacourse.checking.vocabulary import Mistake, OneOf, Value, alternatives
 
 NO_CENTRING = Mistake(
     "no_centring",
@@ -214,6 +216,12 @@ MEAN_NOT_RESTORED = Mistake(
     "row, so that row has to be put back.",
     "02_svd",
 )
+SCALE_NOT_RESTORED = Mistake(
+    "scale_not_restored",
+    "The rebuilt values are still in standard deviations. The recipe divided each column by its "
+    "own, so the way back multiplies by it, before the means go on.",
+    "07_new_data",
+)
 SIGN_AS_ERROR = Mistake(
     "sign_taken_for_error",
     "A component is a line, and a line has two ends. Flip all its loadings and its scores flip "
@@ -393,6 +401,29 @@ def standardise(X: Any, ddof: int = 1) -> Any:
 def either_divisor(compute: Callable[..., Any]) -> Callable[..., OneOf]:
     """From a function whose last argument is `ddof`, one that allows both n − 1 and n."""
     return lambda *arguments: OneOf(compute(*arguments, 1), compute(*arguments, 0))
+
+
+def told_apart(question: Value) -> Value:
+    """Without the mistakes that, on this table, give the right answer or an earlier mistake's."""
+
+    def is_same(answer: Any, other: Any) -> bool:
+        try:
+            compare(answer, other, question.signs, question.tolerance)
+        except Differs as differs:
+            return differs.reason == MIXED_SIGNS or str(differs.reason).endswith(ROUNDED_TOO_FAR)
+        return True
+
+    taken, kept = list(alternatives(question.right)), {}
+    for mistake, wrong in question.mistakes.items():
+        if not any(is_same(alternatives(wrong)[0], other) for other in taken):
+            kept[mistake] = wrong
+            taken += alternatives(wrong)
+    return replace(question, mistakes=kept)
+
+
+def near_the_top(values: pd.Series, margin: float = 0.002) -> list[Any]:
+    """The label of the largest value, then those of any that all but tie with it."""
+    return list(values[values >= values.max() - margin].sort_values(ascending=False).index)
 
 
 def once_standardised(compute: Callable[[Any], Any]) -> Callable[[Any], Any]:

@@ -6,10 +6,14 @@ from typing import Any
 from pcacourse.checking.cells import check, hint
 from pcacourse.checking.lesson_tasks import tasks
 
-__all__ = ["check", "hint", "progress", "solution", "tasks"]
+__all__ = ["check", "hint", "own_rows", "progress", "solution", "tasks"]
 
-# These read notebooks, so they are imported only when a cell asks for them.
-_ON_REQUEST = {"progress": "pcacourse.learner.progress", "solution": "pcacourse.learner.worked"}
+# These need pandas or read notebooks, so they are imported only when a cell asks for them.
+_ON_REQUEST = {
+    "own_rows": "pcacourse.checking.drawing",
+    "progress": "pcacourse.learner.progress",
+    "solution": "pcacourse.learner.worked",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -149,6 +149,32 @@ def solution(exercise: str, question: str | None, course: Course) -> None:
 
 
 @main.command()
+@click.argument("name")
+@click.option(
+    "--table",
+    "table_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    required=True,
+    help="A CSV, text or xlsx file, with a column for each variable. Students get its numbers.",
+)
+@click.option("--title", help="What the notebook is called. [default: made from NAME]")
+@click.option(
+    "--leave-out", multiple=True, metavar="COLUMN", help="A column not to use; may be repeated."
+)
+@click.option(
+    "--assessed",
+    is_flag=True,
+    help="Give each student their own rows, and keep the answers from them until it is marked.",
+)
+@course_option
+def new(**options: Any) -> None:
+    """Write and build a whole exercise on your own table."""
+    from pcacourse.authoring.new import new_exercise
+
+    click.echo(new_exercise(**options))
+
+
+@main.command()
 @click.argument("notebooks", nargs=-1)
 @click.option("--check", "only_check", is_flag=True, help="Write nothing; fail if out of date.")
 @course_option

@@ -516,12 +516,7 @@ QUESTIONS = [
         right=lambda logs: shadows(standardise(logs)) * logs.std() + logs.mean(),
         by_hand=common.FOUR_ROWS,
         mistakes={
-            Mistake(
-                "scale_not_restored",
-                "The rebuilt values are still in standard deviations. The recipe divided each "
-                "column by its own, so the way back multiplies by it, before the means go on.",
-                "07_new_data",
-            ): lambda logs: OneOf(
+            common.SCALE_NOT_RESTORED: lambda logs: OneOf(
                 *(
                     shadows(standardise(logs, ddof)) + means
                     for ddof in (1, 0)

@@ -38,8 +38,9 @@ def check(question: str) -> None:
     >>> check("outlier")  # doctest: +ELLIPSIS
     ✓ Right: outlier...
     """
-    keys = _keys(question)
-    verdict = verdict_on(keys[question], sys._getframe(1).f_globals, keys)
+    namespace = sys._getframe(1).f_globals
+    keys = _keys(question, namespace)
+    verdict = verdict_on(keys[question], namespace, keys)
     if verdict.right:
         show(verdict.text(), verdict.html())
         return
@@ -59,7 +60,7 @@ def hint(question: str) -> None:
         "Still stuck? Unless your instructor has kept it back, the worked solution is at "
         f'`from pcacourse import solution; solution("{question}")`.'
     )
-    show_hint(_keys(question)[question], Path.cwd(), last_resort)
+    show_hint(_keys(question, {})[question], Path.cwd(), last_resort)
 
 
 def verdict_on(key: Key, namespace: dict[str, Any], keys: dict[str, Key] | None = None) -> Verdict:
@@ -100,12 +101,15 @@ def show(text: str, markup: str, metadata: dict[str, str] | None = None) -> None
     display({"text/plain": text, "text/html": markup}, metadata=metadata, raw=True)
 
 
-def _keys(question: str) -> dict[str, Key]:
+def _keys(question: str, namespace: dict[str, Any]) -> dict[str, Key]:
     """The keys of the exercise in this folder, of which `question` must name one."""
+    from pcacourse.checking.drawing import ID_VARIABLE, spelt_id
+
     try:
         visible = read_visible(Path.cwd())
         marking = os.environ.get("NBGRADER_EXECUTION") == "autograde"
-        keys = _all_keys(visible.exercise) if marking else visible.keys
+        student_id = spelt_id(namespace.get(ID_VARIABLE))
+        keys = _all_keys(visible.exercise, student_id) if marking else visible.keys
     except QuestionError as error:
         raise NotRight(str(error)) from None
     if not isinstance(question, str) or question not in keys:
@@ -115,12 +119,12 @@ def _keys(question: str) -> dict[str, Key]:
 
 
 @cache
-def _all_keys(exercise: str) -> dict[str, Key]:
-    from pcacourse.checking.loading import load_keys
+def _all_keys(exercise: str, student_id: str) -> dict[str, Key]:
+    from pcacourse.checking.loading import load_questions
 
     if SOLUTIONS_VARIABLE not in os.environ:
         raise QuestionError(
             f"{SOLUTIONS_VARIABLE} is not set, so the unseen inputs cannot be found. "
             "Run nbgrader with the course's nbgrader_config.py."
         )
-    return load_keys(Path(os.environ[SOLUTIONS_VARIABLE]) / exercise)
+    return load_questions(Path(os.environ[SOLUTIONS_VARIABLE]) / exercise).keys_for(student_id)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from IPython.utils.capture import capture_output
 
+from pcacourse.checking.drawing import ID_VARIABLE, spelt_id
 from pcacourse.checking.encoding import MAX_TEXT, TooLarge, decode, encode
 from pcacourse.checking.ready_made import ready_made_spoilt
 
@@ -30,6 +31,8 @@ def collect(request: Mapping[str, Any], namespace: Mapping[str, Any]) -> dict[st
     for name in names:
         if name not in namespace or namespace[name] is ... or namespace[name] is None:
             return {"missing": name}
+    if request.get("personal") and not spelt_id(namespace.get(ID_VARIABLE)):
+        return {"no_id": True}
     values = {name: namespace[name] for name in names}
     answer = values if len(names) > 1 else values[names[0]]
 

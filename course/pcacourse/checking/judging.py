@@ -27,6 +27,7 @@ from pcacourse.checking.ready_made import READY_MADE
 from pcacourse.checking.relations import relation
 from pcacourse.checking.verdicts import Verdict
 from pcacourse.checking.vocabulary import Mistake
+from pcacourse.checking.withheld import NO_ID, WELL_FORMED, form_fault
 
 IGNORES_INPUT = Mistake(
     "ignores_input",
@@ -70,7 +71,13 @@ def _judge(key: Key, collected: Any) -> Verdict:
         message = f"`{key.name}` should be a function. Has a later line reused its name?"
         return Verdict(key.name, "wrong", message)
 
+    if key.no_id or "no_id" in collected:
+        return Verdict(key.name, "wrong", NO_ID)
+
     results = list(zip(key.cases, collected["results"], strict=True))
+    if key.is_withheld:
+        fault = _fault(key, *results[0])
+        return Verdict(key.name, "wrong" if fault else "well_formed", str(fault or WELL_FORMED))
     if results[0][1].get("error") == "NotImplementedError":
         message = "Replace the `raise NotImplementedError` line with your code, and run its cell."
         return Verdict(key.name, "not_attempted", message)
@@ -91,12 +98,21 @@ def _judge(key: Key, collected: Any) -> Verdict:
     if (again := result.get("with_ready_made_spoilt")) and _fault(key, case, again):
         return Verdict(key.name, "mistake", READY_MADE.message, READY_MADE.id)
 
+    unrounded = {name: form for name, form in key.forms.items() if form.get("unrounded")}
+    if unrounded and (fault := form_fault(unrounded, _variables(key, result))):
+        return Verdict(key.name, "wrong", fault)
+
     notes = [note for flag, note in TO_MEND.items() if any(r.get(flag) for _, r in results)]
     if unfit := _misfit(key, *results[0]):
         if key.reused and not key.is_function and unfit.id != AWKWARD.id:
             return Verdict(key.name, "mistake", unfit.message, unfit.id)
         notes.append(f"One thing to mend. {unfit.message}")
     return Verdict(key.name, "right", " ".join([key.remark, *notes]).strip())
+
+
+def _variables(key: Key, result: dict[str, Any]) -> dict[str, Any]:
+    answer = decode(result["value"])
+    return answer if len(key.variables) > 1 else {key.name: answer}
 
 
 def _naming(key: Key, mistake: Mistake, detail: str) -> Verdict:
@@ -150,6 +166,8 @@ def _fault(key: Key, case: Case, result: dict[str, Any]) -> str | Mistake | None
     answer = decode(result["value"])
     if key.options:
         return choice_fault(key, case, answer)
+    if key.is_withheld:
+        return form_fault(key.forms, _variables(key, result))
     if case["must"]:
         return _property_fault(key, case, answer)
     reasons = []

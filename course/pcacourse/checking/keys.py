@@ -11,7 +11,7 @@ VISIBLE_FILE = "visible.json"
 # JSON has no NaN or Infinity, so the file holds {"not finite": "NaN"} in their place.
 NOT_FINITE = "not finite"
 Case = dict[str, Any]
-OPTIONAL = ("by_hand", "reused", "random", "from_scratch")
+OPTIONAL = ("by_hand", "reused", "random", "from_scratch", "forms", "no_id")
 
 
 class QuestionError(Exception):
@@ -41,10 +41,21 @@ class Key:
     reused: list[str] = field(default_factory=list)
     random: bool = False
     from_scratch: bool = False
+    # Of an assessed value or choice: what `check` may know of each variable.
+    forms: dict[str, dict[str, Any]] = field(default_factory=dict)
+    no_id: bool = False  # There was no ID to draw this student's data by.
 
     @property
     def is_function(self) -> bool:
         return self.cases[0]["arguments"] is not None
+
+    @property
+    def is_personal(self) -> bool:
+        return bool(self.forms) and not self.options
+
+    @property
+    def is_withheld(self) -> bool:
+        return not self.cases[0]["right"]
 
     def mistake(self, mistake_id: str) -> Mistake:
         return Mistake(mistake_id, **self.mistakes[mistake_id])
@@ -52,10 +63,18 @@ class Key:
     def request(self) -> dict[str, Any]:
         """What `collect` needs to know, which includes no answer."""
         calls = [case["arguments"] for case in self.cases] if self.is_function else None
-        return {"variables": self.variables, "calls": calls, "from_scratch": self.from_scratch}
+        options = {"from_scratch": self.from_scratch, "personal": self.is_personal}
+        return {"variables": self.variables, "calls": calls, **options}
 
     def visible(self) -> "Key":
         return replace(self, cases=[case for case in self.cases if case["visible"]])
+
+    def shipped(self) -> "Key":
+        """What students get. Of an assessed value or choice, that is nothing that tells of it."""
+        if not self.forms:
+            return self.visible()
+        empty = self.cases[0] | {"right": [], "wrong": {}, "must": []}
+        return replace(self, cases=[empty], mistakes={}, remark="")
 
 
 @dataclass(frozen=True)
@@ -68,7 +87,7 @@ class Visible:
 
 def visible_json(exercise: str, keys: dict[str, Key]) -> str:
     """The text of visible.json, with a line to a question so that a diff names what changed."""
-    lines = ",\n".join(_strict_json(_fields(key.visible())) for key in keys.values())
+    lines = ",\n".join(_strict_json(_fields(key.shipped())) for key in keys.values())
     return f'{{"exercise":{json.dumps(exercise)},"questions":[\n{lines}\n]}}\n'
 
 

@@ -10,7 +10,7 @@ import traceback
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -19,10 +19,12 @@ import numpy as np
 import pandas as pd
 
 from pcacourse.checking.comparing import spelling
+from pcacourse.checking.drawing import EXAMPLE_ID
 from pcacourse.checking.encoding import decode, encode
 from pcacourse.checking.keys import Key, QuestionError
 from pcacourse.checking.properties import MEASURES
 from pcacourse.checking.vocabulary import (
+    Assessed,
     Between,
     Choice,
     Function,
@@ -32,6 +34,7 @@ from pcacourse.checking.vocabulary import (
     Value,
     alternatives,
 )
+from pcacourse.checking.withheld import form_of
 
 VISIBLE_CALLS = 2
 UNSEEN_CALLS = 4
@@ -39,27 +42,81 @@ FIGURES = 9
 PACKAGE = "_pcacourse_solutions"
 
 
+@dataclass(frozen=True)
+class Declared:
+    """What a questions.py holds. If it is assessed, `keys` are those of the example ID."""
+
+    path: Path
+    keys: dict[str, Key]
+    assessed: Assessed | None = None
+
+    def keys_for(self, student_id: str) -> dict[str, Key]:
+        """Only the values and choices are worked out again: functions are the same for all."""
+        if not self.assessed:
+            return self.keys
+        if not student_id:
+            return {name: replace(key, no_id=key.is_personal) for name, key in self.keys.items()}
+        with _blaming(self.path):
+            questions = self.assessed.questions(self.assessed.draw(student_id))
+        own = [question for question in questions if not isinstance(question, Function)]
+        return self.keys | _keys_of(self.path, own, self.assessed)
+
+    def results_for(self, student_id: str) -> str:
+        if not self.assessed:
+            return ""
+        with _blaming(self.path):
+            return self.assessed.results(self.assessed.draw(student_id))
+
+
+def load_questions(folder: Path) -> Declared:
+    return _declared(folder / "questions.py")
+
+
 def load_keys(folder: Path) -> dict[str, Key]:
     """The keys of `solutions/NAME/`, with visible and unseen cases. The same on every run."""
-    return load_declared(folder / "questions.py")
+    return load_questions(folder).keys
 
 
 def load_declared(path: Path) -> dict[str, Key]:
     """The keys that a file in a folder of `solutions/` declares."""
+    return _declared(path).keys
+
+
+def _declared(path: Path) -> Declared:
     path = path.parent.resolve() / path.name
     if not path.is_file():
         raise QuestionError(f"{path} does not exist.")
     with _blaming(path):
-        module = _import(path)
-        if not isinstance(questions := getattr(module, "QUESTIONS", None), list | tuple):
+        questions = getattr(_import(path), "QUESTIONS", None)
+        assessed = questions if isinstance(questions, Assessed) else None
+        if assessed:
+            questions = assessed.questions(assessed.draw(EXAMPLE_ID))
+        if not isinstance(questions, list | tuple):
             raise TypeError("this file must set QUESTIONS to a list of questions")
+    return Declared(path, _keys_of(path, questions, assessed), assessed)
+
+
+def _keys_of(
+    path: Path, questions: Sequence[Question], assessed: Assessed | None
+) -> dict[str, Key]:
     keys: dict[str, Key] = {}
     for question in questions:
         with _blaming(path, getattr(question, "name", repr(question))):
             if question.name in keys:
                 raise ValueError("another question has the same name")
-            keys[question.name] = make_key(question)
+            key = make_key(question, assessed.seed if assessed else None)
+            keys[question.name] = replace(key, forms=_forms(key)) if assessed else key
     return keys
+
+
+def _forms(key: Key) -> dict[str, dict[str, Any]]:
+    if key.is_function:
+        return {}
+    right = decode(key.cases[0]["right"][0])
+    if key.options:
+        return {key.name: {"several": isinstance(right, set)}}
+    variables = right if len(key.variables) > 1 else {key.name: right}
+    return {name: form_of(value) for name, value in variables.items()}
 
 
 def _import(path: Path) -> ModuleType:
@@ -101,7 +158,7 @@ def _statement(path: Path, line: int | None) -> str:
     return source.splitlines()[(line or 1) - 1].strip()
 
 
-def make_key(question: Question) -> Key:
+def make_key(question: Question, secret: int | None = None) -> Key:
     if not question.name.isidentifier() or keyword.iskeyword(question.name):
         raise ValueError("a question's name must be one that a Python variable could have")
     if isinstance(question.hints, str) or not question.hints:
@@ -131,7 +188,7 @@ def make_key(question: Question) -> Key:
                 map(callable, [question.inputs, question.right, *question.mistakes.values()])
             ):
                 raise TypeError("inputs, right and each wrong answer must be functions")
-            cases = [_call(question, *inputs) for inputs in _inputs(question)]
+            cases = [_call(question, *inputs) for inputs in _inputs(question, secret)]
             extra["from_scratch"] = question.from_scratch
             if question.by_hand is not None:
                 extra["by_hand"] = [_call(replace(question, mistakes={}), question.by_hand, True)]
@@ -177,12 +234,13 @@ def _option_mistake(question: Choice, option: Any, why: str | Mistake) -> Mistak
     return Mistake(f"{question.name}_{spelling(option)}", why, question.lesson)
 
 
-def _inputs(question: Function) -> Iterator[tuple[Any, bool]]:
+def _inputs(question: Function, secret: int | None) -> Iterator[tuple[Any, bool]]:
     for example in question.examples:
         yield example, True
     for call in range(VISIBLE_CALLS + UNSEEN_CALLS):
-        rng = np.random.default_rng([zlib.crc32(question.name.encode()), call])
-        yield question.inputs(rng), call < VISIBLE_CALLS
+        seed, visible = [zlib.crc32(question.name.encode()), call], call < VISIBLE_CALLS
+        rng = np.random.default_rng(seed if visible or secret is None else [*seed, secret])
+        yield question.inputs(rng), visible
 
 
 def _call(question: Function, inputs: Any, visible: bool) -> dict[str, Any]:

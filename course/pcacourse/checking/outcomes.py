@@ -78,7 +78,7 @@ class Test:
             return Outcome(0, Verdict(self.name, "wrong", message), reply.stopped)
         if self.key:
             verdict = judge_once(self.key, reply.collected)
-            return Outcome(self.points * verdict.right, verdict)
+            return Outcome(self.points * (verdict.status == "right"), verdict)
         score = self.plain_score(reply)
         if self.hidden_source and score < self.points:
             return Outcome(score, Verdict(self.name, "wrong", "A hidden test did not pass."))

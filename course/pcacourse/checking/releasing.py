@@ -9,6 +9,7 @@ from nbgrader.exchange.default import ExchangeReleaseAssignment
 from nbgrader.preprocessors import NbGraderPreprocessor
 from sqlalchemy import URL
 
+from pcacourse.checking.drawing import ID_CELL, ID_VARIABLE
 from pcacourse.checking.keys import read_visible
 from pcacourse.checking.ready_made import FROM_SCRATCH
 from pcacourse.notebooks.matching import INSTRUCTOR_TAGS, grade_id
@@ -36,6 +37,8 @@ class StudentCopy(NbGraderPreprocessor):
             prompt = cell if cell.cell_type == "markdown" else prompt
             if grade_id(cell) in from_scratch:
                 prompt.source += f"\n\n{FROM_SCRATCH}"
+            if grade_id(cell) == ID_CELL:
+                cell.source = TOP_LEVEL_STUB.sub(f'{ID_VARIABLE} = ""', cell.source)
             blank = blanks.get(grade_id(cell) or "", [])
             cell.source = TOP_LEVEL_STUB.sub("\n".join(["# YOUR CODE HERE", *blank]), cell.source)
         nb.metadata.pop("language_info", None)

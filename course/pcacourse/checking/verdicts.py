@@ -12,6 +12,7 @@ LESSONS = "../../lessons"
 # Each colour is only a bar and a faint tint: the ink is the page's own, so both themes work.
 HEADINGS = {
     "right": ("✓", "Right", "#009e73"),
+    "well_formed": ("●", "In the right form", "#56b4e9"),
     "not_attempted": ("○", "Not attempted yet", "#888888"),
     "mistake": ("✗", "A common mistake", "#e69f00"),
     "guess": ("✗", "Not right yet, and perhaps a common mistake", "#e69f00"),
@@ -25,7 +26,9 @@ HINT_COLOUR = "#56b4e9"
 @dataclass(frozen=True)
 class Verdict:
     question: str
-    status: Literal["right", "not_attempted", "mistake", "located", "follows", "wrong"]
+    status: Literal[
+        "right", "well_formed", "not_attempted", "mistake", "located", "follows", "wrong"
+    ]
     message: str
     mistake: str | None = None
     lesson: str | None = None
@@ -36,7 +39,8 @@ class Verdict:
 
     @property
     def right(self) -> bool:
-        return self.status == "right"
+        """Right as far as can be told. Of a withheld answer, only the form can be."""
+        return self.status in ("right", "well_formed")
 
     def _heading(self) -> tuple[str, str, str]:
         return HEADINGS["guess" if self.guessed else self.status]

@@ -110,3 +110,17 @@ class Choice(Question):
     right: str | bool | set[str]
     wrong: Mapping[Any, str | Mistake]
     lesson: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assessed:
+    """Stands for the list of questions when each student has data of their own.
+
+    `draw(student_id)` gives those data. `questions` and `results` are called with them: the second
+    gives Markdown for whoever marks the written answers. `seed` makes the unseen inputs.
+    """
+
+    draw: Callable[[str], Any]
+    questions: Callable[[Any], Sequence[Question]]
+    results: Callable[[Any], str]
+    seed: int

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from nbgrader.api import Gradebook
 from tqdm import tqdm
@@ -11,7 +11,7 @@ from tqdm import tqdm
 from pcacourse.course import Course, CourseError
 from pcacourse.files import is_disk_full, write_whole
 from pcacourse.grading.executors import as_finished
-from pcacourse.grading.exercise import Exercise, keys_of, load_exercise
+from pcacourse.grading.exercise import Exercise, load_exercise, questions_of
 from pcacourse.grading.marking import Job, Result, mark
 from pcacourse.grading.releases import copy_exercise, is_held, this_release
 from pcacourse.grading.store.classroom import Classroom
@@ -22,6 +22,8 @@ from pcacourse.grading.store.gradebook import (
     save_marks,
     save_student,
 )
+from pcacourse.grading.typed_ids import typed_id
+from pcacourse.notebooks.parsing import parse_notebook
 from pcacourse.notebooks.running.allowances import TimeLimits
 
 
@@ -44,7 +46,12 @@ def mark_class(
             for student_id in stale[sitting]:
                 digest = classroom.students[student_id].hand_ins[sitting].digest
                 notebook = classroom.original(student_id, sitting, digest).read_bytes()
-                job = Job(notebook, exercise, keys[exercise.name], time_limits, hidden)
+                declared = questions[exercise.name]
+                job = Job(notebook, exercise, declared.keys, time_limits, hidden)
+                if declared.assessed:
+                    typed = typed_id(parse_notebook(notebook))
+                    keys, results = declared.keys_for(typed), declared.results_for(typed)
+                    job = replace(job, keys=keys, typed_id=typed, own_results=results)
                 yield (student_id, sitting), job
 
     remarks, marked = [], 0
@@ -53,7 +60,7 @@ def mark_class(
         present = set(read_marks(book).grades)
         stale = {s: to_mark(classroom, s, e, time_limits, present) for s, e in exercises.items()}
         needed = {exercise.name for sitting, exercise in exercises.items() if stale[sitting]}
-        keys = {name: keys_of(sources[name], name) for name in needed}
+        questions = {name: questions_of(sources[name], name) for name in needed}
         total = sum(map(len, stale.values()))
         for sitting, exercise in exercises.items():
             copy_exercise(classroom, sources[exercise.name], exercise.name, sitting)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from pcacourse.checking.drawing import ID_CELL, ID_VARIABLE
 from pcacourse.checking.keys import Key, read_visible
 from pcacourse.course import Course, CourseError, require_empty
 from pcacourse.files import write_whole
@@ -71,6 +72,8 @@ class Attempts:
         # Those who run out of time leave the end undone.
         reached = len(self.right) if chance.random() < care else len(self.right) * 3 // 4
         answers = dict(list(self.right.items())[:reached])
+        if ID_CELL in answers:
+            answers[ID_CELL] = f'{ID_VARIABLE} = "s{number:03}"'
         for cell, versions in self.wrong.items():
             if cell in answers and versions and chance.random() > care:
                 weights = [1 / rank for rank in range(1, len(versions) + 1)]

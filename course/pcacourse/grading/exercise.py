@@ -6,8 +6,8 @@ from importlib.metadata import version
 
 from nbformat import NotebookNode
 
-from pcacourse.checking.keys import Key, QuestionError
-from pcacourse.checking.loading import load_keys
+from pcacourse.checking.keys import QuestionError
+from pcacourse.checking.loading import Declared, load_questions
 from pcacourse.course import Course, CourseError
 from pcacourse.grading.store.classroom import digest_of
 from pcacourse.notebooks.matching import grade_id, is_marked, is_test, judged_answers
@@ -65,11 +65,12 @@ def load_exercise(course: Course, name: str) -> Exercise:
     return Exercise(name, released, hidden_tests, files, fingerprint)
 
 
-def keys_of(course: Course, name: str) -> dict[str, Key]:
+def questions_of(course: Course, name: str) -> Declared:
     """An exercise may consist of plain test cells alone."""
-    if not (course.solutions / name / "questions.py").is_file():
-        return {}
+    folder = course.solutions / name
+    if not (folder / "questions.py").is_file():
+        return Declared(folder, {})
     try:
-        return load_keys(course.solutions / name)
+        return load_questions(folder)
     except QuestionError as error:
         raise CourseError(str(error)) from error

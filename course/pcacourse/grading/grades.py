@@ -13,6 +13,7 @@ from pcacourse.grading.store.classroom import Classroom, HandIn, Record
 from pcacourse.grading.store.gradebook import CellMark, GradebookContents, MarkedCell, read_marks
 from pcacourse.grading.store.policy import Policy, read_policy
 from pcacourse.grading.store.tables import write_csv
+from pcacourse.grading.typed_ids import doubts_about
 
 COLUMNS = ("student", "exercise", "score", "max_score", "auto_score", "auto_max", "status", "note")
 PENALTY_COLUMNS = ("raw_score", "taken_off")
@@ -33,6 +34,7 @@ class Row:
     cap: float | None = None
     excused: bool = False
     worked: Mapping[str, str] = field(default_factory=dict)  # Solutions to show, as HTML.
+    doubts: list[str] = field(default_factory=list)  # For the instructor alone.
     elsewhere: str = ""  # A note on the student's other sittings of the exercise.
 
     @property
@@ -113,7 +115,7 @@ class Row:
 
     @property
     def note(self) -> str:
-        return " ".join([*self.notes, self.elsewhere]).strip()
+        return " ".join([*self.doubts, *self.notes, self.elsewhere]).strip()
 
 
 def grade_rows(classroom: Classroom, marks: GradebookContents, policy: Policy) -> list[Row]:
@@ -145,9 +147,19 @@ def grade_rows(classroom: Classroom, marks: GradebookContents, policy: Policy) -
                 )
             )
     share_within_groups(rows)
+    add_doubts(classroom, rows)
     for row in rows:
         apply_policy(row, policy, marks)
     return rows
+
+
+def add_doubts(classroom: Classroom, rows: list[Row]) -> None:
+    for sitting in classroom.exercises:
+        marked = [r for r in rows if r.exercise == sitting and r.hand_in and not r.is_unmarked]
+        typed = {r.student_id: r.record.typed_id for r in marked if r.record}
+        doubts = doubts_about(classroom, sitting, {k: v for k, v in typed.items() if v is not None})
+        for row in marked:
+            row.doubts = doubts.get(row.student_id, [])
 
 
 def apply_policy(row: Row, policy: Policy, book: GradebookContents) -> None:

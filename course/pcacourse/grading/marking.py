@@ -30,6 +30,8 @@ class Job:
     keys: dict[str, Key]
     time_limits: TimeLimits
     hidden: tuple[str, ...] | None  # As for a `Launcher`.
+    typed_id: str | None = None  # This and the next are as for a `Record`.
+    own_results: str = ""
 
     def runner(self) -> Runner:
         return Runner(shared_launcher(self.hidden).fork, self.exercise.files, self.time_limits)
@@ -62,18 +64,21 @@ def mark(job: Job) -> Result:
     judged = exercise.answer_cells()
     scores: dict[str, float | None] = {name: 0 if name in unanswered else None for name in judged}
     scores |= {name: outcome.score for name, outcome in outcomes.items()}
+    drawn_by = [job.typed_id] if job.typed_id else []  # With other rows, it is another answer.
     record = Record(
         digest=digest_of(job.notebook),
         fingerprint=exercise.fingerprint,
         notes=marked.notes,
         verdicts={name: asdict(o.verdict) for name, o in outcomes.items() if o.verdict},
         answers={
-            name: digest_of([(answers[a].source, answers[a].get("attachments")) for a in cells])[
-                :16
-            ]
+            name: digest_of(
+                [(answers[a].source, answers[a].get("attachments")) for a in cells], *drawn_by
+            )[:16]
             for name, cells in judged.items()
         },
         timed_out_at=job.time_limits.cell if marked.ran_out_of_time else None,
+        typed_id=job.typed_id,
+        own_results=job.own_results,
     )
     given = {cell.source for cell in exercise.released.cells if cell.cell_type == "markdown"}
     page_cells = [page_cell(cell, given, record) for cell in notebook.cells]

@@ -89,6 +89,8 @@ class OwnMarks:
             verdict = mark.verdict
             blank = verdict.status == "not_attempted"
             result = "not attempted" if blank else f"{mark.score:g} of {mark.max_score:g}"
+            if verdict.status == "well_formed":
+                result = "in the right form, and judged when you hand it in"
             lines.append(f"{HEADINGS[verdict.status][0]} {verdict.question:{width}}  {result}")
             if not (verdict.right or blank):
                 lines += [f"    {line}" for line in verdict.text().splitlines()[1:]]
@@ -97,6 +99,10 @@ class OwnMarks:
             lines.append(f"{'✎' if answered else '○'} {name:{width}}  {result}")
         lines += ["", *self.notes] if self.notes else []
         total = f"{self.exercise}: {self.score:g} of {self.max_score:g} automatic points."
+        if waiting := sum(mark.verdict.status == "well_formed" for mark in self.questions):
+            total += (
+                f" That leaves out the {waiting} marked ●, which only your instructor can judge."
+            )
         return "\n".join([*lines, "", total])
 
 
@@ -167,6 +173,8 @@ def doubtful_imports(notebook: NotebookNode, released: NotebookNode) -> list[str
 
 def mark_of(test: NotebookNode, reply: Reply, outcome: Outcome) -> OwnMark:
     name, points = test.metadata.nbgrader.grade_id, test.metadata.nbgrader.points
+    if outcome.verdict and outcome.verdict.status == "well_formed":
+        return OwnMark(outcome.verdict, 0, 0)  # Its points are neither won nor lost yet.
     # An instructor's own asserts give no verdict.
     plain = Verdict(name, "right", "Right.")
     if outcome.score < points:

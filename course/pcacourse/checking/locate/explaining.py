@@ -34,7 +34,7 @@ def explain(
 ) -> Verdict:
     """A verdict that is no more right than this one. `cells` are those run so far, in order."""
     key = keys[verdict.question]
-    if key.options or verdict.right:
+    if key.options or key.is_withheld or verdict.right:
         return verdict
     # Whatever goes wrong in a trial, the learner still has the verdict that they came for.
     with suppress(Abandoned, Exception), chance_kept(), lapack_silenced(), quietly(io.StringIO()):

@@ -131,6 +131,10 @@ def attention(rows: list[Row], root: Path) -> list[str]:
     needs = [f"{label(row)}: {row.note}" for row in unreadable[:5]]
     if len(unreadable) > 5:
         needs.append(f"{len(unreadable) - 5} more are unreadable: see grades.csv.")
+    doubted = [row for row in rows if row.doubts]
+    needs += [f"{label(row)}: {' '.join(row.doubts)}" for row in doubted[:10]]
+    if len(doubted) > 10:
+        needs.append(f"{len(doubted) - 10} more IDs are in doubt: see grades.csv.")
     if noted := [label(row) for row in rows if row.notes and row.status != "unreadable"]:
         needs.append(f"See the notes in grades.csv for {some(noted)}.")
     if changed := [label(row) for row in rows if row.changed]:

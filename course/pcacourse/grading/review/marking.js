@@ -102,6 +102,8 @@ function show(next, index) {
   $("question").value = question.id;
   for (const part of ["model", "prompt", "guidance"]) $(part).innerHTML = question[part];
   $("answer").innerHTML = one.html;
+  $("results").innerHTML = one.results;
+  $("results").parentElement.hidden = !one.results;
   $("comment").value = draft.comment;
   $("points").value = draft.points ?? "";
   $("points").max = question.points;

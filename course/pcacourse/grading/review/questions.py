@@ -111,6 +111,7 @@ def answer_for_the_page(
         "key": key,
         "who": ", ".join(row.student for row in rows) if named else "",
         "html": "".join(cell["html"] for cell in cells if cell["name"] == question.name),
+        "results": markdown(rows[0].record.own_results) if rows[0].record else "",
         "given": given and vars(given),
         "changed": question.name in rows[0].changed,
         "disputed": [] if given else list(map(vars, question.rubric.disputes.get(key, []))),

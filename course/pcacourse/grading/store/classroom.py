@@ -79,6 +79,9 @@ class Record:
     answers: dict[str, str]
     # The limit on a cell's time, if a cell reached it: a new limit may change the marks.
     timed_out_at: float | None = None
+    # In an assessed exercise: the ID, which may be empty, and its results as Markdown.
+    typed_id: str | None = None
+    own_results: str = ""
 
 
 class Classroom:

@@ -162,6 +162,12 @@ def solution(exercise: str, question: str | None, course: Course) -> None:
     "--leave-out", multiple=True, metavar="COLUMN", help="A column not to use; may be repeated."
 )
 @click.option(
+    "--keep",
+    multiple=True,
+    metavar="COLUMN",
+    help="A column to analyse although it looks like a code or a date; may be repeated.",
+)
+@click.option(
     "--assessed",
     is_flag=True,
     help="Give each student their own rows, and keep the answers from them until it is marked.",

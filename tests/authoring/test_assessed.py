@@ -5,16 +5,21 @@ import re
 
 import numpy as np
 import pytest
+from nbformat.v4 import new_notebook
 
-from new_exercises import assessed_course, cells_of, empty_course, run, statuses
+from new_exercises import DATASETS, assessed_course, cells_of, empty_course, run, statuses
 from pcacourse import check, own_rows
 from pcacourse.authoring.auditing import faults
 from pcacourse.authoring.handout import make_handout
+from pcacourse.authoring.new import source_files
+from pcacourse.authoring.new_table import prepare
 from pcacourse.checking.cells import NotRight
 from pcacourse.checking.drawing import draws
 from pcacourse.checking.keys import read_visible
 from pcacourse.checking.loading import load_questions
 from pcacourse.learner.own_marks import mark_file
+from pcacourse.notebooks.parsing import parse_notebook, read_notebook
+from pcacourse.notebooks.repair import recognise
 from pcalib import fit, load
 
 
@@ -114,6 +119,15 @@ def test_a_handout_holds_no_answer_no_seed_and_no_template(course, declared, tmp
             assert not (question["mistakes"] or question["remark"])
             assert not re.search(r"[1-9]", json.dumps(question["cases"]))
             assert question["cases"][0]["right"] == []
+
+
+def test_a_resit_on_the_same_table_is_told_from_the_first_sitting(course):
+    files = source_files("resit", "Exam", prepare(DATASETS / "wine.csv"), course, assessed=True)
+    first = read_notebook(course.solution("exam"))
+    both = {"exam": first, "resit": parse_notebook(files["resit.ipynb"].encode())}
+    for name, notebook in both.items():
+        bare = new_notebook(cells=notebook.cells[1:])
+        assert recognise(bare, both) == name
 
 
 def test_the_seed_changes_the_unseen_inputs_alone(course, declared, tmp_path):

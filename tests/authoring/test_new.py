@@ -68,7 +68,7 @@ def command(course, *arguments):
 @pytest.mark.parametrize("name", [*PUBLIC, *MADE_UP])
 def test_the_worked_answers_are_right_and_each_mistake_is_named(name, course, tmp_path):
     path = saved(MADE_UP[name](), tmp_path) if name in MADE_UP else DATASETS / f"{name}.csv"
-    files = new.source_files("own", "Own", prepare(path, []), course, assessed=False)
+    files = new.source_files("own", "Own", prepare(path), course, assessed=False)
     for file_name, text in files.items():
         write_whole(course.solutions / "own" / file_name, text.encode())
     keys = load_keys(course.solutions / "own")
@@ -116,6 +116,13 @@ def test_it_builds_a_whole_exercise_and_says_what_it_left_out(course, tmp_path):
     }
     keys = load_keys(course.solutions / "soils")
     assert set(statuses(run(course.solution("soils"), keys, **other)[0]).values()) == {"right"}
+
+
+def test_groups_coded_as_numbers_are_not_analysed_but_ratings_are():
+    wines = prepare(DATASETS / "wine.csv")
+    assert (wines.groups.name, wines.numbers.shape[1]) == ("cultivar", 13)
+    assert "cultivar" in prepare(DATASETS / "wine.csv", keep=["cultivar"]).numbers
+    assert prepare(DATASETS / "personality.csv").numbers.shape[1] >= 25
 
 
 def two_equal_factors():

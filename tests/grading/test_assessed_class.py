@@ -84,7 +84,7 @@ def test_a_marker_sees_each_students_own_results(marked):
     question = written_questions(classroom, current_rows(classroom), Rubrics("secret", {}))[0]
     answers = for_the_page(classroom, question, list(question.answers), named=True)["answers"]
     for name, student_id in [("ann", "1001"), ("bo", "1002")]:
-        share = as_student(marked.course, student_id)["first_two"][0] / 14
+        share = as_student(marked.course, student_id)["first_two"][0] / 13
         shown = next(answer["results"] for answer in answers if name in answer["who"])
         assert f"Standardised, PC1 holds {share:.1%}" in shown
 

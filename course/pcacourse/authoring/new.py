@@ -47,13 +47,14 @@ def new_exercise(
     *,
     title: str | None = None,
     leave_out: Sequence[str] = (),
+    keep: Sequence[str] = (),
     assessed: bool = False,
 ) -> str:
     """Returns what to tell the instructor. If it stops, the course is as it was."""
     require_own_copy(course)
     require_free(name, course)
     title = " ".join((title or name.replace("_", " ").capitalize()).split())
-    material = prepare(table_file, leave_out)
+    material = prepare(table_file, leave_out, keep)
     files = source_files(name, title, material, course, assessed=assessed)
 
     syllabus = course.root / SYLLABUS

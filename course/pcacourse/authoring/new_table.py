@@ -1,7 +1,7 @@
 """Making an instructor's table fit for an exercise, or saying why it will not serve."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,7 @@ FEWEST_ROWS, FEWEST_TO_DRAW_FROM, MOST_ROWS, MOST_DRAWN = 15, 30, 2000, 300
 SPARE_ROWS = 5
 MOST_GAPS = 0.2
 MOST_GROUPS = 6
+CODES = "a code for groups"
 # PC1 must have this many times the variance that noise reaches, and that PC2 has.
 ABOVE_NOISE, ABOVE_PC2 = 1.05, 1.2
 TRIAL_DRAWS, FEWEST_FAIR = 60, 20
@@ -35,14 +36,14 @@ class Material:
     notes: list[str]
 
 
-def prepare(path: Path, leave_out: Sequence[str]) -> Material:
+def prepare(path: Path, leave_out: Sequence[str] = (), keep: Sequence[str] = ()) -> Material:
     with warnings.catch_warnings(record=True, action="always") as warned:
         try:
             table = read_table(path)
         except ValueError as error:
             raise CourseError(str(error)) from error
     notes = [str(warning.message) for warning in warned]
-    if unknown := [name for name in leave_out if name not in map(str, table.columns)]:
+    if unknown := [name for name in [*leave_out, *keep] if name not in map(str, table.columns)]:
         raise CourseError(
             f"{path.name} has no column {listed(unknown)}. It has {listed(table.columns, 50)}."
         )
@@ -52,6 +53,11 @@ def prepare(path: Path, leave_out: Sequence[str]) -> Material:
         raise CourseError(f"Two columns would both be called {listed(twice)}. Rename one.")
     table = table.reset_index(drop=True)
 
+    kept = list(map(printable_name, keep))
+    for name, guess in guesses(table.select_dtypes("number")).items():
+        if name not in kept:
+            notes.append(f"Not analysed: `{name}` seems to be {guess}. If not so, use --keep.")
+            table = table.astype({name: "category"}) if guess == CODES else table.drop(columns=name)
     numbers = measurements(table, notes)
     require_size(numbers, notes)
     if len(numbers) > MOST_ROWS:
@@ -79,6 +85,15 @@ def printable_name(name: str) -> str:
     return " ".join(shown.replace("`", "'").replace("|", "/").split())[:60] or "unnamed"
 
 
+def guesses(numbers: pd.DataFrame) -> dict[Hashable, str]:
+    """What each column that seems to measure nothing seems to be."""
+    is_whole = (numbers.fillna(0) % 1 == 0).all()
+    coded = numbers.columns[is_whole & numbers.nunique().between(2, MOST_GROUPS)]
+    # Where many columns are like that, they are ratings or counts.
+    are_codes = len(coded) <= numbers.shape[1] / 4
+    return dict.fromkeys(coded if are_codes else [], CODES) | not_amounts(numbers)
+
+
 def measurements(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """The columns that PCA can use, and the rows that have all of them."""
 
@@ -88,8 +103,6 @@ def measurements(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         return frame.drop(columns=list(names))
 
     numbers = table.select_dtypes("number")
-    for name, guess in not_amounts(numbers).items():
-        numbers = without(numbers, [name], f"it seems to be {guess}")
     numbers = numbers.astype(float).replace([np.inf, -np.inf], np.nan)
     numbers = without(numbers, numbers.columns[numbers.isna().mean() > MOST_GAPS], "too many gaps")
     if gaps := int(numbers.isna().any(axis=1).sum()):

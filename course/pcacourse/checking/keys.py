@@ -73,7 +73,7 @@ class Key:
         """What students get. Of an assessed value or choice, that is nothing that tells of it."""
         if not self.forms:
             return self.visible()
-        empty = self.cases[0] | {"right": [], "wrong": {}, "must": []}
+        empty: Case = self.cases[0] | {"right": [], "wrong": {}, "must": []}
         return replace(self, cases=[empty], mistakes={}, remark="")
 
 

@@ -40,7 +40,8 @@ def days_late(hand_in: HandIn, due: datetime | None, extension: datetime | None)
     saved = datetime.fromtimestamp(hand_in.modified) if hand_in.modified else None
     if hand_in.late_by is None:
         is_after = saved and deadline and seconds_after(saved, deadline) > 0
-        return UNKNOWN if is_after and hand_in.platform in ("moodle", "ilias") else ON_TIME
+        has_own_time = hand_in.by_itself or hand_in.platform in ("moodle", "ilias")
+        return UNKNOWN if is_after and has_own_time and hand_in.platform != "canvas" else ON_TIME
     least, most = hand_in.late_by
     if most == 0:
         return ON_TIME

@@ -58,3 +58,8 @@ def test_the_instructors_own_mark_is_not_overwritten(marked, shared):
 def test_a_file_that_is_not_this_classs_changes_nothing(marked, shared, changes, message):
     assert message in run("merge", marked.root, shared(**changes)).output
     assert marked.grade(marked.source).marks() == {"ann": 8, "bo": 8}
+
+
+def test_a_change_to_a_finished_mark_is_listed(marked, shared):
+    assert "→" not in run("merge", marked.root, shared()).output
+    assert "ann (apples): 12 → 9" in run("merge", marked.root, shared(at=9, points=1)).output

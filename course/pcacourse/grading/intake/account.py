@@ -32,6 +32,12 @@ class Account:
         )
         self.remarks[remark].append(finding.file.path)
 
+    def removed(self, uploads: list[Upload], name: str) -> None:
+        for upload in uploads:
+            self.add(upload.finding, "", "set aside", f"{name} was removed from the class.")
+        remark = "Removed before, so not marked: {}. To undo that, add --student NAME=NAME."
+        self.remarks[remark].append(name)
+
     def other_file(self, upload: Upload, student: str) -> None:
         if problem := upload.finding.problem:
             self.add(upload.finding, student, "not understood", f"It {problem}.")

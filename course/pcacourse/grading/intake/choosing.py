@@ -3,8 +3,10 @@
 from dataclasses import replace
 from enum import Enum
 
+from dateutil.parser import parse
+
 from pcacourse.files import write_whole
-from pcacourse.grading.intake.uploads import Upload
+from pcacourse.grading.intake.uploads import Upload, seconds
 from pcacourse.grading.store.classroom import Classroom, HandIn
 from pcacourse.grading.store.migrations import SHORT_DIGEST
 from pcacourse.notebooks.repair import some
@@ -39,11 +41,12 @@ def choose(
     versions |= {*old.passed_over, old.digest[:SHORT_DIGEST]}
 
     if able:
-        best = max(able, key=recency)
+        best = max(able, key=lambda upload: (recency(upload), promise(upload)))
         new = counted(best, old, fresh)
+        new.timestamp = first_handed_in(new.digest, notebooks, old)
         new.notes = causes + fresh.notes
-        if others := [u.name for u in worked if u.finding.digest != new.digest]:
-            new.notes.append(f"Marked the newest notebook, {best.name}, and not {some(others)}.")
+        if others := [u for u in worked if u.finding.digest != new.digest]:
+            new.notes.append(why_chosen(best, others))
         if not worked:
             new.notes.append("The notebook is the blank original.")
         if not (path := classroom.original(*whose, new.digest)).exists():
@@ -93,10 +96,30 @@ def counted(best: Upload, old: HandIn, fresh: HandIn) -> HandIn:
     )
 
 
+def first_handed_in(digest: str, notebooks: list[Upload], old: HandIn) -> str | None:
+    """Work that was on time is not made late by sending the very same file again."""
+    stamps = [upload.timestamp for upload in notebooks if upload.finding.digest == digest]
+    stamps += [old.timestamp] * (old.digest == digest)
+    return min(filter(None, stamps), key=lambda stamp: seconds(parse(stamp)), default=None)
+
+
+def why_chosen(best: Upload, others: list[Upload]) -> str:
+    names = some([upload.name for upload in others])
+    if any(recency(upload) == recency(best) for upload in others):
+        return f"Marked {best.name}, and not {names}. Nothing says which is the newest."
+    return f"Marked the newest notebook, {best.name}, and not {names}."
+
+
+def promise(upload: Upload) -> tuple[int, bool, bool]:
+    """Decides between files of the same time: more answers, and then the likelier name."""
+    found, name = upload.finding, upload.finding.file.name.lower()
+    return found.answers, "final" in name, name == f"{found.exercise}.ipynb"
+
+
 def recency(upload: Upload) -> tuple:
     found = upload.finding
     times = found.handed_in or 0, found.file.modified or 0
-    return upload.sequence or 0, upload.late, *times, found.answers
+    return upload.sequence or 0, upload.late, *times
 
 
 def replaces(new: Upload, old: HandIn, classroom: Classroom, platform: str, manner: Manner) -> bool:

@@ -9,6 +9,7 @@ from pcacourse.grading.intake.platforms import Download
 from pcacourse.grading.intake.sheet import Line, Sheet
 from pcacourse.grading.intake.uploads import Doubt, Upload
 from pcacourse.grading.store.classroom import Classroom
+from pcacourse.grading.store.migrations import SHORT_DIGEST
 from pcacourse.grading.store.people import PARTICIPANT, Directory, Person
 from pcacourse.notebooks.repair import some
 
@@ -27,6 +28,8 @@ class Entrant:
     settled: bool = False  # The instructor has said who this is.
     # The students in the class who are this person: none, one, or several to join.
     rows: list[str] = field(default_factory=list)
+    # Those in the class who have this name but another email or ID, and are not in the download.
+    namesakes: list[str] = field(default_factory=list)
 
     def take_line(self, line: Line) -> None:
         """The name on the files stays, unless it is Moodle's, which lacks any apostrophes."""
@@ -66,6 +69,11 @@ def settle(entrants: list[Entrant], said: Mapping[str, str], classroom: Classroo
 
 def with_sheet(entrants: list[Entrant], sheet: Sheet, platform: str) -> list[Entrant]:
     """Everyone on the sheet is an entrant, whether or not they sent anything."""
+    if sheet.repeated:
+        raise Doubt(
+            f"{sheet.grid.name} has more than one row for {some(sheet.repeated)}.",
+            "Delete the extra rows, or download it again.",
+        )
     if platform == "moodle" and any(line.group for line in sheet.lines.values()):
         entrants = members_of_groups(entrants, sheet)
     directory = Directory({number: line.person for number, line in sheet.lines.items()})
@@ -135,6 +143,25 @@ def require_members(entrants: list[Entrant], classroom: Classroom) -> None:
         is_group = entrant.group or group_spelling(entrant.person.name) in known
         if is_group and not entrant.line and not entrant.settled:
             raise Doubt(f"{entrant.person.name} is a group, and not a student.", SAME_ASSIGNMENT)
+
+
+def forget_other_numbers(entrant: Entrant, classroom: Classroom, sittings: list[str]) -> None:
+    """A notebook taken out of another exercise's download is late work, and not a resit."""
+    elsewhere = {
+        hand_in.key
+        for row in entrant.rows
+        for sitting, hand_in in classroom.students[row].hand_ins.items()
+        if sitting not in sittings
+    }
+    entrant.person = replace(entrant.person, ids=entrant.person.ids - elsewhere)
+
+
+def was_removed(entrant: Entrant, classroom: Classroom) -> bool:
+    """The same files under the same name are still nobody's, unless the instructor says whose."""
+    removed = set(classroom.removed.get(entrant.person.name, ()))
+    sent = {u.finding.digest[:SHORT_DIGEST] for u in entrant.uploads if u.finding.answers}
+    is_claimed = entrant.rows or entrant.line or entrant.settled
+    return entrant.person.name in classroom.removed and sent <= removed and not is_claimed
 
 
 def require_overlap(entrants: list[Entrant], sheet: Sheet) -> None:

@@ -7,7 +7,7 @@ from pcacourse.grading.intake.entrants import SAY_WHO, Entrant, group_spelling
 from pcacourse.grading.intake.uploads import Doubt
 from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.joining import join
-from pcacourse.grading.store.people import DETAILS, PARTICIPANT, Directory
+from pcacourse.grading.store.people import ACCOUNTS, DETAILS, PARTICIPANT, Directory
 from pcacourse.notebooks.repair import some
 
 BY_EMAIL = (
@@ -24,6 +24,7 @@ def find_rows(entrants: list[Entrant], classroom: Classroom, sittings: list[str]
         if not entrant.settled:
             entrant.rows = rows_by_id(entrant, directory)
     rows_by_name(entrants, directory, classroom, sittings)
+    find_namesakes(entrants, directory)
     return merged(entrants, classroom)
 
 
@@ -86,6 +87,27 @@ def rows_by_name(
                 f"{BY_EMAIL} {SAY_WHO.format(label=entrant.label)}",
             )
         entrant.rows += rows
+
+
+def find_namesakes(entrants: list[Entrant], directory: Directory[str]) -> None:
+    """If one of a class leaves as another of that name comes, an email may only have changed."""
+    claimed = {row for entrant in entrants for row in entrant.rows}
+    is_same_class = 2 * len(claimed) > len(directory.people)
+    for entrant in entrants:
+        if entrant.rows or entrant.settled or not entrant.line:
+            continue
+        entrant.namesakes = [
+            directory.people[row].name
+            for name in entrant.person.of_kind("name")
+            for row in sorted(directory.with_id(f"name:{name}") - claimed)
+            if not entrant.person.differs_from(directory.people[row], ACCOUNTS)
+        ]
+        if entrant.namesakes and entrant.uploads and is_same_class:
+            raise Doubt(
+                f"{entrant.label} has the name of {some(entrant.namesakes)}, who is no longer on"
+                " the sheet, but another email or ID.",
+                f"{SAY_WHO.format(label=entrant.label)} For a new student, give the new email.",
+            )
 
 
 def merged(entrants: list[Entrant], classroom: Classroom) -> list[Entrant]:

@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from charset_normalizer import from_bytes
 
 from pcacourse.course import CourseError
 from pcacourse.grading.intake.archives import tidy
-from pcacourse.grading.store.people import Person
+from pcacourse.grading.store.people import ACCOUNTS, PARTICIPANT, Person
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+ROW_KEYS = (*ACCOUNTS, PARTICIPANT)  # The kinds of id by which a platform knows a row.
 
 
 class Grid:
@@ -96,10 +97,13 @@ class Sheet:
     needed: Collection[int]
     # What to say when a mark differs from one that the platform may have already.
     on_correction: str = ""
+    repeated: list[str] = field(init=False)  # Those who have two rows, as after a paste.
 
     def __post_init__(self) -> None:
         """An id that two rows share, such as a placeholder, identifies neither."""
         counts = Counter(id_ for line in self.lines.values() for id_ in line.person.ids)
+        twice = {id_ for id_ in counts if counts[id_] > 1 and id_.startswith(ROW_KEYS)}
+        self.repeated = sorted({n.person.name for n in self.lines.values() if n.person.ids & twice})
         for number, line in self.lines.items():
             own = {i for i in line.person.ids if counts[i] == 1 or i.startswith("name:")}
             self.lines[number] = replace(line, person=replace(line.person, ids=frozenset(own)))
@@ -107,9 +111,12 @@ class Sheet:
     def heading(self, column: Column) -> str:
         return self.grid.headings[column.index]
 
+    def columns_called(self, heading: str | None) -> list[Column]:
+        return [c for c in self.columns if heading in (None, c.title, self.heading(c))]
+
     def plan(self, exercises: Mapping[str, str], heading: str | None) -> dict[str, Column]:
         """The column for each exercise. `exercises` maps names to titles."""
-        columns = [c for c in self.columns if heading in (None, c.title, self.heading(c))]
+        columns = self.columns_called(heading)
         named = {}
         for name, title in exercises.items():
             words = rf"(?i)(?<![a-z])({re.escape(name)}|{re.escape(title)})(?![a-z])"

@@ -7,19 +7,24 @@ from collections.abc import Collection
 from pcacourse.course import CourseError
 from pcacourse.grading.intake.platforms import Download
 from pcacourse.grading.intake.uploads import Doubt
-from pcacourse.grading.store.classroom import Classroom
-from pcacourse.grading.store.people import PARTICIPANT
+from pcacourse.grading.store.classroom import Classroom, HandIn, Student
+from pcacourse.grading.store.people import PARTICIPANT, Person
 
 
 def exercises_of(
-    download: Download, title: str, offered: Collection[str], classroom: Classroom
+    download: Download, title: str, column: str, offered: Collection[str], classroom: Classroom
 ) -> set[str]:
-    """`title` is the download's own name, in which a platform may have put the assignment's."""
+    """`title` is the download's own name, in which a platform may have put the assignment's.
+
+    `column` is the key of the sheet's column that is to be filled, if that is known.
+    """
     if filed := nbgraders_folders(download, offered):
         return filed
     work = work_by_sender(download)
     counts = Counter(name for names in work for name in names)
     hinted = {name for name in counts if re.search(rf"(?i)(?<![a-z]){name}(?![a-z])", title)}
+    if not hinted and (known := set_before(download, column, classroom)):
+        return known
     hinted |= numbered_for(download, classroom) & set(counts)
     commonest = {name for name in counts if counts[name] == max(counts.values())}
     # A platform's download is of one assignment. A class's folders may hold the whole term.
@@ -47,6 +52,25 @@ def exercises_of(
     return commonest | set(filter(belongs, counts))
 
 
+def set_before(download: Download, column: str, classroom: Classroom) -> set[str]:
+    """If this is a small part of an assignment already seen, that assignment's exercises."""
+    senders = numbered_senders(download)
+    sittings = {
+        sitting
+        for student in classroom.students.values()
+        for sitting, hand_in in student.hand_ins.items()
+        if (column and hand_in.key == column) or is_among(senders, student, hand_in)
+    }
+    before = sum(
+        any(hand_in.digest for name, hand_in in student.hand_ins.items() if name in sittings)
+        for student in classroom.students.values()
+    )
+    names = set(map(classroom.exercise_of, sittings))
+    # A group keeps its number from one assignment to the next.
+    is_one = len(names) == 1 or names in map(set, classroom.choices)
+    return names if is_one and len(download.senders) <= before / 2 else set()
+
+
 def nbgraders_folders(download: Download, offered: Collection[str]) -> set[str]:
     """The exercises in STUDENT/EXERCISE/FILE, if that is how most notebooks lie."""
     folders = [u.filed_under or "" for u in download.uploads if u.finding.is_notebook]
@@ -69,16 +93,23 @@ def work_by_sender(download: Download) -> list[set[str]]:
 
 def numbered_for(download: Download, classroom: Classroom) -> set[str]:
     """The exercises for which Moodle gave these same people these same numbers."""
-    senders = {
-        f"{PARTICIPANT}:{number}": upload.sender
-        for upload in download.uploads
-        for number in upload.sender.of_kind(PARTICIPANT)
-    }
+    senders = numbered_senders(download)
     return {
         classroom.exercise_of(sitting)
         for student in classroom.students.values()
         for sitting, hand_in in student.hand_ins.items()
-        if hand_in.key in senders
-        and hand_in.digest
-        and senders[hand_in.key].of_kind("name") <= student.person().of_kind("name")
+        if hand_in.digest and is_among(senders, student, hand_in)
     }
+
+
+def numbered_senders(download: Download) -> dict[str, Person]:
+    return {
+        f"{PARTICIPANT}:{number}": upload.sender
+        for upload in download.uploads
+        for number in upload.sender.of_kind(PARTICIPANT)
+    }
+
+
+def is_among(senders: dict[str, Person], student: Student, hand_in: HandIn) -> bool:
+    sender = senders.get(hand_in.key)
+    return sender is not None and sender.of_kind("name") <= student.person().of_kind("name")

@@ -61,7 +61,13 @@ def take_in(classroom: Classroom, course: Course, plan: Plan) -> list[str]:
     account, was_empty = Account(), not classroom.students
     for finding in plan.download.unowned:
         account.unowned(finding)
-    entrants = roster.enrol(plan.entrants, classroom, classroom.sittings_of(*plan.exercises))
+    present = []
+    for entrant in plan.entrants:
+        if people.was_removed(entrant, classroom):
+            account.removed(entrant.uploads, entrant.person.name)
+        else:
+            present.append(entrant)
+    entrants = roster.enrol(present, classroom, classroom.sittings_of(*plan.exercises))
     listed = [entry.name for entry in course.syllabus]
     sittings = {
         name: sittings_for(classroom, name, entrants, plan.columns.get(name), listed)
@@ -70,7 +76,8 @@ def take_in(classroom: Classroom, course: Course, plan: Plan) -> list[str]:
     for student_id, entrant in entrants.items():
         own = {name: sittings[name][student_id] for name in plan.exercises}
         take_work(classroom, student_id, entrant, own, plan, account)
-        if not (entrant.rows or entrant.line or was_empty or entrant.person.anonymous):
+        is_expected = entrant.line and not entrant.namesakes
+        if not (entrant.rows or is_expected or was_empty or entrant.person.anonymous):
             remark = "New to the class: {}. If one has a row already, run pca-course join."
             account.remarks[remark].append(classroom.students[student_id].name)
     for sitting in classroom.repeats.keys() - classroom.exercises.keys():
@@ -98,7 +105,13 @@ def make_plan(classroom: Classroom, course: Course, request: Request) -> Plan:
     clues = Clues(list(released), Directory(dict(enumerate(known))))
     download = owners(findings, clues, request.folders, request.students.get(""))
 
-    names = request.exercises or exercises_of(download, request.source.name, released, classroom)
+    called = sheet.columns_called(request.column) if sheet else []
+    column = called[0].key if len(called) == 1 else ""
+    # To give a notebook by itself is to ask for it to be marked, wherever it was found.
+    title = request.source.name
+    if request.is_one_file:
+        title = findings[0].exercise or title
+    names = request.exercises or exercises_of(download, title, column, released, classroom)
     titles = {e.name: e.title for e in course.entries("exercise") if e.name in names}
     entrants = people.senders(download)
     people.settle(entrants, request.students, classroom)
@@ -112,6 +125,8 @@ def make_plan(classroom: Classroom, course: Course, request: Request) -> Plan:
     manner = Manner.IN_A_DOWNLOAD
     if request.is_one_file:
         manner = Manner.INSISTED_ON if request.students else Manner.BY_ITSELF
+        for entrant in entrants:
+            people.forget_other_numbers(entrant, classroom, classroom.sittings_of(*titles))
     columns = sheet.plan(titles, request.column) if sheet else {}
     return Plan(download, list(titles), sheet, columns, entrants, manner)
 
@@ -154,6 +169,7 @@ def take_work(
             key_of(entrant, plan.columns.get(name)),
             "missing",
             platform=plan.download.platform,
+            by_itself=plan.manner is not Manner.IN_A_DOWNLOAD,
             group=entrant.group,
             group_number=entrant.group_number,
         )

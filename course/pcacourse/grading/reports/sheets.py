@@ -34,6 +34,7 @@ def fill_sheet(
             marks[f"{column.index}:{number}"] = mark
         before = {n: kept.told.get(f"{column.index}:{n}", cells[n]) for n in filled}
         placed = {row.student_id for row in places.values()}
+        placed |= on_other_sheets(classroom, name, [r for r in best if r.student_id not in placed])
         listed = {
             "no one row matches": [r.student for r in best if r.student_id not in placed],
             "left as it was, with no mark:": [
@@ -55,6 +56,17 @@ def fill_sheet(
     keep = {*sheet.needed, *(column.index for column in columns)}
     write_whole(classroom.filled_path(name), sheet.grid.to_bytes(keep))
     return marks, remarks
+
+
+def on_other_sheets(classroom: Classroom, name: str, rows: list[Row]) -> set[str]:
+    """Those whose work has a row in another section's sheet."""
+    found = set()
+    for other, kept in classroom.sheets.items():
+        sittings = [sitting for each in kept.plan.values() for sitting in each]
+        if other != name and (theirs := [row for row in rows if row.exercise in sittings]):
+            places = places_of(classroom, read_sheet(classroom.sheet_path(other)), theirs, sittings)
+            found |= {row.student_id for row in places.values()}
+    return found
 
 
 def best_work(rows: list[Row]) -> list[Row]:

@@ -64,7 +64,8 @@ def details(classroom: Classroom, student_id: str) -> list[Cell]:
     if student_id not in classroom.students:
         return [student_id, ""]
     person = classroom.students[student_id].person()
-    kinds = ("number", "login", *ACCOUNTS, "folder")
+    # A folder's name stands in for an ID only where no sheet has said who they are.
+    kinds = ["number", "login", *ACCOUNTS] + ["folder"] * (not person.of_kind("email"))
     ids = [min(found) for kind in kinds if (found := person.of_kind(kind))]
     return [ids[0] if ids else "", min(person.of_kind("email"), default="")]
 

@@ -10,7 +10,7 @@ from typing import Any
 from pcacourse.course import CourseError, require_empty
 from pcacourse.files import write_whole
 from pcacourse.grading.reports import history
-from pcacourse.grading.reports.publishing import current_rows, publish
+from pcacourse.grading.reports.publishing import current_rows, printable, publish
 from pcacourse.grading.review.giving import give
 from pcacourse.grading.review.page import marking_page
 from pcacourse.grading.review.questions import Written, for_the_page, written_questions
@@ -70,7 +70,9 @@ def merge(root: Path, paths: Sequence[Path]) -> str:
     with locked(root) as classroom:
         with open_rubrics(root) as rubrics:
             files = [read_marks_file(path, rubrics) for path in paths]
-        history.record_changes(classroom, current_rows(classroom))
+        rows = current_rows(classroom)
+        history.record_changes(classroom, rows)
+        done = {(row.student, row.exercise) for row in rows if row.status == "done"}
         for path, (marker, marks) in zip(paths, files, strict=True):
             with open_rubrics(root) as rubrics:
                 questions = written_questions(classroom, current_rows(classroom), rubrics)
@@ -78,9 +80,10 @@ def merge(root: Path, paths: Sequence[Path]) -> str:
                 for question in questions:
                     counts += take(classroom, question, marks.pop(question.id, {}))
                 counts["for answers that have since been replaced"] += sum(map(len, marks.values()))
-            history.record_changes(classroom, current_rows(classroom), marker)
+            changes = history.record_changes(classroom, current_rows(classroom), marker)
             tally = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
             said.append(f"{path.name}, from {marker}: {tally or 'no marks'}.")
+            said += [printable(f"  - {c}") for c in changes if (c.student, c.exercise) in done]
         with open_rubrics(root) as rubrics:
             questions = written_questions(classroom, current_rows(classroom), rubrics)
         return "\n".join([*said, publish(classroom, disputes_in(questions))])

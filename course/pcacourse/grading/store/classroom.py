@@ -29,6 +29,7 @@ class HandIn:
     status: str = ""  # "missing" or "unreadable" if there is nothing to mark.
     digest: str = ""
     platform: str = ""
+    by_itself: bool = False  # It came outside any download, as by email.
     sequence: float | None = None  # The platform's own order of handing in.
     modified: float | None = None
     timestamp: str | None = None
@@ -109,6 +110,8 @@ class Classroom:
         # For each exercise, the release of the course whose questions it is marked by.
         self.releases: dict[str, str] = saved.get("releases", {})
         self.sheets = {name: KeptSheet(**kept) for name, kept in saved.get("sheets", {}).items()}
+        # By name, the short digests of the notebooks of each row that was removed.
+        self.removed: dict[str, list[str]] = saved.get("removed", {})
         # Each mark as history.csv last has it. None: this class has no history yet.
         self.published: dict[str, dict[str, Any]] | None = saved.get("published")
         # What each file was found to be, by its digest: the exercise, and the answers worked on.
@@ -134,6 +137,7 @@ class Classroom:
             "releases": self.releases,
             "sheets": {name: asdict(kept) for name, kept in self.sheets.items()},
             "students": {key: asdict(student) for key, student in self.students.items()},
+            "removed": self.removed,
             "published": self.published,
             "seen": self.seen,
         }

@@ -65,10 +65,15 @@ def remove(classroom: Classroom, student_id: str, sittings: list[str]) -> Path:
     """Drop a student's work in `sittings`, or with none named, the student. Returns a backup."""
     student = classroom.students[student_id]
     dropped = sittings or list(student.hand_ins)
+    if not sittings:
+        classroom.removed[student.name] = [
+            digest[:SHORT_DIGEST]
+            for hand_in in student.hand_ins.values()
+            for digest in (hand_in.digest, *hand_in.passed_over)
+        ]
+        del classroom.students[student_id]
     for sitting in dropped:
         student.hand_ins.pop(sitting, None)
-    if not sittings:
-        del classroom.students[student_id]
     for sitting in dropped:
         hand_ins = [other.hand_ins.get(sitting) for other in classroom.students.values()]
         if not any(hand_in and hand_in.digest for hand_in in hand_ins):

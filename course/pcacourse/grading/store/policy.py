@@ -58,9 +58,11 @@ def read_policy(classroom: Classroom) -> Policy:
 
     def by_student(reader: Reader) -> Reader:
         def read(given: Any) -> dict[str, Any]:
-            entries = dict.fromkeys(given, True) if isinstance(given, list) else table(given)
+            if reader is switch and not isinstance(given, dict):
+                names = expect(given, isinstance(given, list), 'a list, such as ["Bo Li"]')
+                given = dict.fromkeys(map(str, names), True)
             found = {}
-            for name, value in entries.items():
+            for name, value in table(given).items():
                 rows, value = classroom.find(str(name)), reader(value)
                 if len(rows) == 1:
                     found[rows[0]] = value

@@ -27,6 +27,7 @@ ABOUT_PLACE = """
     submitted time tutorial week
 """
 ENDINGS = re.compile(r"(?i)(\.(ipynb|json|txt|zip|pdf|html|py|docx))+$")
+SAVED_AGAIN = re.compile(r" ?\(\d\)$")  # As a browser names a second ann.ipynb.
 TIMESTAMP = re.compile(r"(?P<moment>2[\d-]{9} [\d:.]{8,15})( [A-Z]{1,5}| [+-]\d{4})?", re.A)
 BY_HAND = (
     "Give each student's work a folder or file of their name, side by side; or give the grade"
@@ -180,8 +181,12 @@ def uploads(findings: list[Finding], clues: Clues) -> Iterator[Upload]:
     layout = Layout(clues)
     stamps = {f.file.parts[:-1]: f.file for f in findings if f.file.name == "timestamp.txt"}
     by_name: dict[str, list[Node]] = defaultdict(list)
-    for node in layout.students(layout.side_by_side(Node((), findings))):
+    students = layout.students(layout.side_by_side(Node((), findings)))
+    names = {layout.words.without_work(node.name) for node in students}
+    for node in students:
         bare = layout.words.without_work(node.name)
+        if (first := SAVED_AGAIN.sub("", bare)) in names or clues.people.called(first):
+            bare = bare if clues.people.with_id(f"folder:{bare}") else first
         is_plain_folder = node.is_folder and node.name == node.parts[-1]
         by_name[node.name if is_plain_folder else bare].append(node)
     for name, nodes in by_name.items():

@@ -4,13 +4,15 @@ A worksheet is read by its shape, since its headings follow the teacher's langua
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from pcacourse.grading.intake.findings import Finding
 from pcacourse.grading.intake.sheet import NUMBER, Column, Grid, Line, Sheet, Status
-from pcacourse.grading.intake.uploads import Clues, Upload, matches, own_name
+from pcacourse.grading.intake.uploads import Clues, Doubt, Upload, matches, own_name
 from pcacourse.grading.store.classroom import HandIn
 from pcacourse.grading.store.people import PARTICIPANT, Person
+from pcacourse.notebooks.repair import some
 
 # In a group assignment the number is the group's, and those in no group have none.
 FILE = re.compile(r"(?P<label>(?P<name>.+?)(?:_(?P<number>\d+))?)_assignsubmission_[a-z]+_?(.*)")
@@ -31,6 +33,7 @@ def uploads(findings: list[Finding], clues: Clues) -> Iterator[Upload]:
     found = list(matches(findings, FILE))
     names = {match["name"] for _, match, _, _ in found}
     numbers = {match["number"] for _, match, _, _ in found}
+    require_one_download([(match["name"], match["number"], above) for _, match, above, _ in found])
     # Under anonymous marking, everyone's name is the one word for a participant.
     anonymous = names == {"Participant"} or (
         len(names) == 1 < len(numbers) and " " not in min(names)
@@ -44,6 +47,20 @@ def uploads(findings: list[Finding], clues: Clues) -> Iterator[Upload]:
             own_name(match[4], below),
             group="" if number else name,
         )
+
+
+def require_one_download(senders: list[tuple[str, str, tuple[str, ...]]]) -> None:
+    """Each has a name, a number and a folder. Every assignment numbers the students afresh."""
+    places: dict[str, dict[tuple[str, ...], set[str]]] = defaultdict(lambda: defaultdict(set))
+    for name, number, above in senders:
+        places[name][above].add(number)
+    for name, numbers in places.items():
+        if len({*map(frozenset, numbers.values())}) > 1 and all(numbers):
+            raise Doubt(
+                f"{name} has different numbers in {some(['/'.join(p) for p in numbers])}, so these"
+                " seem to be downloads of different assignments.",
+                "Give grade one at a time, each with its worksheet and the same --out.",
+            )
 
 
 def participant(number: str, name: str, anonymous: bool, /, **details: str) -> Person:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from made_up_class import download, hand_in, run, table, worksheet
+from made_up_class import download, hand_in, run, table, worksheet, zipped
 
 WEEK_1 = [(11, "Ann Lee", "ann"), (12, "Bo Chan", "bo"), (13, "Cy Diaz", "cy")]
 WEEK_2 = [(number + 10, name, email) for number, name, email in WEEK_1]
@@ -145,3 +145,44 @@ def test_another_sections_students_are_not_looked_for_in_this_sheet(begun, work,
     begun.grade(download(tmp_path, moodle(people, work[5])), *sheet(tmp_path, worksheet(people)))
     assert begun.marks() == {"Ann Lee": 8, "Bo Chan": 7, "Cy Diaz": "missing", "Di Eze": 5}
     assert "no one row matches" not in begun.summary
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Week {week}_{who}_attempt_2026-03-0{day}-10-00-00_a.ipynb",
+        "{who}-{week} - Student {who} - Mar {day}, 2026 900 AM - a.ipynb",
+    ],
+)
+def test_one_late_student_cannot_reopen_last_weeks_mark(marked, work, tmp_path, form):
+    def sent(week, day, notebook, *people):
+        files = {form.format(week=week, day=day, who=who): notebook for who in people}
+        return download(tmp_path, files)
+
+    marked.grade(sent(1, 1, work[8], 1, 2, 3)).grade(sent(2, 2, work[8, "figs"], 1, 2))
+    assert list(marked.grade(sent(2, 3, work[4], 3)).marks().values()) == [8, 8, 8]
+    assert "Sent only apples" in marked.summary
+
+
+def test_two_downloads_in_one_folder_stay_two_assignments(marked, work, tmp_path):
+    apples = {"leeann_101_9001_a.ipynb": work[8], "chanbo_102_9002_a.ipynb": work[7]}
+    figs = {"leeann_101_9003_a.ipynb": work[8, "figs"], "chanbo_102_9004_a.ipynb": work[7, "figs"]}
+    folder = hand_in(tmp_path / "Downloads", {"1.zip": zipped(apples), "2.zip": zipped(figs)})
+    marked.grade(folder).grade(folder)
+    marked.grade(download(tmp_path, figs | {"leeann_101_9005_a.ipynb": work[4]}))
+    assert marked.marks() == marked.marks("figs") == {"leeann (101)": 8, "chanbo (102)": 7}
+
+
+@pytest.mark.parametrize("comments", ["Feedback comments", "Feedback als Kommentar"])
+def test_a_column_added_to_a_worksheet_does_not_bring_back_its_comments(
+    marked, work, tmp_path, comments
+):
+    text = worksheet(WEEK_1).replace("Feedback comments", comments).replace("\n", ",Notes\n")
+    marked.grade(download(tmp_path, moodle(WEEK_1, work[8], None, None)), *sheet(tmp_path, text))
+    assert list(table(marked.root / "filled-sheet.csv")[0])[-1] == "Last modified (grade)"
+
+
+def test_a_choice_of_exercises_is_one_part_of_the_total_with_no_sheet(marked, work, tmp_path):
+    chosen = {"ann": work[8], "bo": work[8], "cy": work[8, "figs"], "di": work[8, "figs"]}
+    marked.grade(download(tmp_path, {f"{name}.ipynb": nb for name, nb in chosen.items()}))
+    assert {row["total"] for row in table(marked.root / "totals.csv")} == {"66.67"}

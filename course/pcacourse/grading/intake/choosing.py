@@ -73,6 +73,7 @@ def counted(best: Upload, old: HandIn, fresh: HandIn) -> HandIn:
         key=old.key,
         status="",
         digest=best.finding.digest,
+        assignment=best.assignment,
         sequence=best.sequence,
         modified=best.finding.handed_in,
         timestamp=best.timestamp,

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from statistics import mode
 
 from pcacourse.course import CourseError
 from pcacourse.grading.intake.platforms import Download
@@ -28,7 +29,9 @@ def exercises_of(
     hinted |= numbered_for(download, classroom) & set(counts)
     commonest = {name for name in counts if counts[name] == max(counts.values())}
     # A platform's download is of one assignment. A class's folders may hold the whole term.
-    is_one_assignment = download.platform != "folder" or len(work) == 1
+    is_one_assignment = (download.platform != "folder" and not lie_apart(download)) or len(
+        work
+    ) == 1
     if is_one_assignment:
         commonest = commonest & hinted or commonest
     earlier = {name for name in counts if name in classroom.exercises}
@@ -52,14 +55,29 @@ def exercises_of(
     return commonest | set(filter(belongs, counts))
 
 
+def lie_apart(download: Download) -> bool:
+    """Several students' work is in each of several folders or zips, each for another exercise."""
+    places = defaultdict(list)
+    for upload in download.uploads:
+        if upload.finding.answers:
+            places[upload.finding.file.parts[0]].append(upload)
+    subjects = {
+        mode(upload.finding.exercise for upload in uploads)
+        for uploads in places.values()
+        if len({upload.label for upload in uploads}) > 1
+    }
+    return len(subjects) > 1
+
+
 def set_before(download: Download, column: str, classroom: Classroom) -> set[str]:
     """If this is a small part of an assignment already seen, that assignment's exercises."""
     senders = numbered_senders(download)
+    keys = {column, *(upload.assignment for upload in download.uploads)} - {""}
     sittings = {
         sitting
         for student in classroom.students.values()
         for sitting, hand_in in student.hand_ins.items()
-        if (column and hand_in.key == column) or is_among(senders, student, hand_in)
+        if keys & {hand_in.key, hand_in.assignment} or is_among(senders, student, hand_in)
     }
     before = sum(
         any(hand_in.digest for name, hand_in in student.hand_ins.items() if name in sittings)

@@ -16,7 +16,7 @@ from pcacourse.grading.intake.keeping import keep_sheet
 from pcacourse.grading.intake.platforms import Download, owners
 from pcacourse.grading.intake.sheet import Column, Sheet
 from pcacourse.grading.intake.sittings import key_of, sittings_for
-from pcacourse.grading.intake.subject import exercises_of
+from pcacourse.grading.intake.subject import exercises_of, lie_apart
 from pcacourse.grading.intake.uploads import Clues, Upload
 from pcacourse.grading.store.classroom import Classroom, HandIn
 from pcacourse.grading.store.people import Directory, Person
@@ -84,7 +84,8 @@ def take_in(classroom: Classroom, course: Course, plan: Plan) -> list[str]:
         remark = "This is another assignment of an earlier exercise, so its marks are kept as {}."
         account.remarks[remark].append(sitting)
     note_course(classroom, course, {s for each in sittings.values() for s in each.values()})
-    if len(plan.exercises) > 1 and plan.exercises not in classroom.choices:
+    are_together = len(plan.exercises) > 1 and not lie_apart(plan.download)
+    if are_together and plan.exercises not in classroom.choices:
         classroom.choices.append(plan.exercises)
     if sheet := plan.sheet:
         filling: dict[str, list[str]] = {}

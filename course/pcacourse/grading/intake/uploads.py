@@ -28,6 +28,7 @@ class Upload:
     timestamp: str | None = None
     late: bool = False
     group: str = ""
+    assignment: str = ""  # The platform's name or number for it, if its file names have one.
     filed_under: str | None = None  # The exercise that nbgrader's folder names.
 
 

@@ -40,7 +40,13 @@ def write_totals(classroom: Classroom, policy: Policy, rows: list[Row]) -> None:
 
 def parts_of_the_total(classroom: Classroom, policy: Policy) -> dict[str, str]:
     """For each sitting, the exercise that it counts as."""
-    shared_cells = {
+    alternatives = {
+        other: names[0]
+        for names in classroom.choices
+        if is_either_or(classroom, names)
+        for other in names[1:]
+    }
+    alternatives |= {
         other: sittings[0]
         for kept in classroom.sheets.values()
         for sittings in kept.plan.values()
@@ -50,10 +56,24 @@ def parts_of_the_total(classroom: Classroom, policy: Policy) -> dict[str, str]:
     def part(sitting: str) -> str:
         terms = policy.terms(sitting)
         return classroom.exercise_of(
-            terms.resit_of or terms.instead_of or shared_cells.get(sitting, sitting)
+            terms.resit_of or terms.instead_of or alternatives.get(sitting, sitting)
         )
 
     return {sitting: part(part(sitting)) for sitting in classroom.exercises}
+
+
+def is_either_or(classroom: Classroom, exercises: list[str]) -> bool:
+    """Each was all that someone did, and most of those who handed in did just one."""
+    done = [
+        {
+            name
+            for name, hand_in in s.hand_ins.items()
+            if name in exercises and classroom.is_worked(hand_in)
+        }
+        for s in classroom.students.values()
+    ]
+    sole = [min(names) for names in done if len(names) == 1]
+    return set(sole) == set(exercises) and 2 * len(sole) > sum(map(bool, done))
 
 
 def percent(share: float | None) -> float | None:

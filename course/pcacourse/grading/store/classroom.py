@@ -29,6 +29,7 @@ class HandIn:
     status: str = ""  # "missing" or "unreadable" if there is nothing to mark.
     digest: str = ""
     platform: str = ""
+    assignment: str = ""  # As the platform's file names have it.
     by_itself: bool = False  # It came outside any download, as by email.
     sequence: float | None = None  # The platform's own order of handing in.
     modified: float | None = None

@@ -38,7 +38,10 @@ def uploads(findings: list[Finding], clues: Clues) -> Iterator[Upload]:
         except ValueError:
             continue
         sender, file = account(username, name), own_name(match["file"] or "a receipt", below)
-        yield Upload(finding, sender, username, file, seconds(moment), str(moment))
+        assignment = match["who"].removesuffix(username)
+        yield Upload(
+            finding, sender, username, file, seconds(moment), str(moment), assignment=assignment
+        )
 
 
 def username_in(who: str, title: str, clues: Clues) -> str:

@@ -17,6 +17,7 @@ from pcacourse.notebooks.repair import some
 # In a group assignment the number is the group's, and those in no group have none.
 FILE = re.compile(r"(?P<label>(?P<name>.+?)(?:_(?P<number>\d+))?)_assignsubmission_[a-z]+_?(.*)")
 IDENTIFIER = re.compile(r"\D+(\d+)\D*")
+COMMENTS = "Feedback comments"
 TIME = re.compile(r"-|.*\d{4}.*\d[:.h]\d\d.*|.*\d\d?/\d\d.*\d:\d\d.*")
 EMAIL = re.compile(r"\S+@\S+")
 DRAFT = re.compile(r"(?i)draft|entwurf|brouillon|borrador|bozza|rascunho|concept|utkast")
@@ -83,12 +84,12 @@ def sheet(grid: Grid) -> Sheet | None:
         )
         for number, row in grid.body.items()
     }
-    # The comments come last, and without their markup: uploaded, they would replace the real ones.
-    last = len(grid.headings) - 1
-    comments = grid.headings[last] == "Feedback comments" or (
-        last not in times and last - 1 in times
-    )
-    needed = range(len(grid.headings) - comments)
+    # The comments follow the last time, without their markup: uploaded, they would replace the
+    # real ones. A spreadsheet may have added columns after them, or changed the times' form.
+    if COMMENTS in grid.headings:
+        needed = range(grid.headings.index(COMMENTS))
+    else:
+        needed = range(max(times) + 1 if times else len(grid.headings))
     return Sheet(grid, "moodle", lines, [column], needed, SKIPPED_CORRECTIONS)
 
 

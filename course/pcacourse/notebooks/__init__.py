@@ -1,1 +1,1 @@
-"""A saved notebook: read it, recognise it, repair it and run it. Nothing here knows an answer."""
+"""A saved notebook: read it, recognise it, repair it and run it. Nothing here judges an answer."""

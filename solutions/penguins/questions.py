@@ -330,7 +330,8 @@ def old_and_new(rng: np.random.Generator, k: int, scale: bool) -> tuple[Any, ...
     values, names = measured.to_numpy(), species.to_numpy(dtype=str)
     kinds = [np.flatnonzero(names == name) for name in np.unique(names)]
     while True:
-        old = np.concatenate([rng.choice(kind, 4, replace=False) for kind in kinds])
+        # In no order, since the species' order in a table need not be that of their means.
+        old = rng.permutation([bird for kind in kinds for bird in rng.permutation(kind)[:4]])
         new = rng.choice(np.setdiff1d(np.concatenate(kinds[:2]), old), 20, replace=False)
         arguments = values[old], names[old], values[new], k, scale
         right = nearest(*arguments)

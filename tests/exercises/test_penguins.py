@@ -3,6 +3,9 @@
 import pytest
 
 from learners_answers import assert_verdict, each_answer, namespace_of, unquoted, verdict
+from pcacourse.checking.encoding import decode
+from pcacourse.checking.loading import load_keys
+from pcacourse.course import installed_course
 from pcalib import fit, load
 
 EARLIER_CELLS = """
@@ -153,3 +156,10 @@ def test_the_prose_agrees_with_pcalib():
         f"{adelies['male']:.0%} of the male Adelies and only {adelies['female']:.0%}",
     ]
     assert unquoted("penguins", quotations) == []
+
+
+def test_the_old_birds_species_come_in_no_fixed_order():
+    """Or `species.unique()[nearest]` would pass for a right answer."""
+    key = load_keys(installed_course().solutions / "penguins")["nearest_species"].visible()
+    orders = [list(decode(case["arguments"])[1].unique()) for case in key.cases]
+    assert any(order != sorted(order) for order in orders)

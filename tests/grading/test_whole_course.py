@@ -6,6 +6,7 @@ from made_up_class import MarkedClass, run
 from pcacourse.course import installed_course
 
 COURSE = installed_course()
+COPIED = "Its code is much like the solution's."
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +19,7 @@ def demo(tmp_path_factory):
 @pytest.mark.parametrize("exercise", [entry.name for entry in COURSE.entries("exercise")])
 def test_the_solution_earns_everything(demo, exercise):
     first = demo.rows(exercise)["Student 001"]
-    assert (first["auto_score"], first["note"]) == (first["auto_max"], "")
+    assert (first["auto_score"], first["note"]) == (first["auto_max"], COPIED)
     assert "<img" in demo.page("Student 001", exercise)
 
 

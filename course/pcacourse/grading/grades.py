@@ -19,6 +19,14 @@ COLUMNS = ("student", "exercise", "score", "max_score", "auto_score", "auto_max"
 PENALTY_COLUMNS = ("raw_score", "taken_off")
 
 
+@dataclass(frozen=True)
+class Match:
+    """For the instructor only, so it is never among a row's `notes`."""
+
+    note: str
+    page: str
+
+
 @dataclass
 class Row:
     student_id: str
@@ -35,6 +43,7 @@ class Row:
     excused: bool = False
     worked: Mapping[str, str] = field(default_factory=dict)  # Solutions to show, as HTML.
     doubts: list[str] = field(default_factory=list)  # For the instructor alone.
+    match: Match | None = None
     elsewhere: str = ""  # A note on the student's other sittings of the exercise.
 
     @property
@@ -115,7 +124,8 @@ class Row:
 
     @property
     def note(self) -> str:
-        return " ".join([*self.doubts, *self.notes, self.elsewhere]).strip()
+        alike = self.match.note if self.match else ""
+        return " ".join(filter(None, [*self.doubts, *self.notes, self.elsewhere, alike]))
 
 
 def grade_rows(classroom: Classroom, marks: GradebookContents, policy: Policy) -> list[Row]:

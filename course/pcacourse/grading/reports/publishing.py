@@ -10,6 +10,7 @@ from pcacourse.grading.grades import Row, grade_rows, may_deduct_itself, write_g
 from pcacourse.grading.intake.account import ACCOUNT
 from pcacourse.grading.reports.history import HISTORY, record_changes
 from pcacourse.grading.reports.markup import course_markdown
+from pcacourse.grading.reports.matches import note_matches
 from pcacourse.grading.reports.pages import write_feedback, write_report
 from pcacourse.grading.reports.returning import write_returns
 from pcacourse.grading.reports.sheets import fill_sheet
@@ -38,6 +39,7 @@ def publish(
     """
     offer_policy(classroom)
     policy, rows = read_policy(classroom), current_rows(classroom)
+    note_matches(classroom, rows)
     write_grades(classroom.root / "grades.csv", classroom, rows)
     write_totals(classroom, policy, rows)
     write_questions(classroom, rows)
@@ -137,6 +139,8 @@ def attention(rows: list[Row], root: Path) -> list[str]:
         needs.append(f"{len(doubted) - 10} more IDs are in doubt: see grades.csv.")
     if noted := [label(row) for row in rows if row.notes and row.status != "unreadable"]:
         needs.append(f"See the notes in grades.csv for {some(noted)}.")
+    if alike := [label(row) for row in rows if row.match]:
+        needs.append(f"Much like other work: {some(alike)}. report.html sets them side by side.")
     if changed := [label(row) for row in rows if row.changed]:
         needs.append(f"Answers have changed since you marked them: {some(changed)}.")
     waiting = {

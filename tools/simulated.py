@@ -1,5 +1,6 @@
 """Random tables whose truth is known, for measuring how often a default is right."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -15,7 +16,9 @@ SHAPES: dict[str, Callable[[Generator, tuple[int, int]], Array]] = {
     "heavy-tailed": lambda rng, size: rng.standard_t(5, size=size) * 0.6**0.5,
     "five-point": lambda rng, size: (rng.integers(5, size=size) - 2) / 2**0.5,
     "yes or no": lambda rng, size: ((rng.random(size) < 0.3) - 0.3) / 0.21**0.5,
-    "lognormal": lambda rng, size: (rng.lognormal(size=size) - np.e**0.5) / (np.e**2 - np.e) ** 0.5,
+    "lognormal": lambda rng, size: (
+        (rng.lognormal(size=size) - math.e**0.5) / (math.e**2 - math.e) ** 0.5
+    ),
 }
 
 

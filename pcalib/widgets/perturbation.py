@@ -25,7 +25,7 @@ from pcalib.widgets.engine.shapes import Array, bars, dots, readout, stroke
 MOST_DOTS = 1000
 
 
-class Outcome(NamedTuple):
+class Refit(NamedTuple):
     """What one version of the analysis says of PC1."""
 
     loadings: Array
@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
     quarters: Array
 
     @classmethod
-    def of(cls, pca: PCA) -> "Outcome":
+    def of(cls, pca: PCA) -> "Refit":
         scores = pca.scores["PC1"]
         return cls(
             pca.loadings["PC1"].to_numpy(),
@@ -43,7 +43,7 @@ class Outcome(NamedTuple):
             pd.qcut(scores, 4, labels=False).to_numpy(),
         )
 
-    def staying(self, baseline: "Outcome") -> float:
+    def staying(self, baseline: "Refit") -> float:
         """The share of rows that are in the same quarter as in the baseline."""
         return float(np.mean(self.quarters == baseline.quarters))
 
@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
 def switch_the_calls(table: pd.DataFrame, rows: str) -> LiveFigure:
     """Centre, scale and take logs, or do not. `rows` says what the rows are, in the plural."""
     outcomes = {
-        (center, scale, log): Outcome.of(
+        (center, scale, log): Refit.of(
             fit(np.log1p(table) if log else table, center=center, scale=scale)
         )
         for center, scale, log in product((True, False), repeat=3)
@@ -76,7 +76,7 @@ def switch_the_calls(table: pd.DataFrame, rows: str) -> LiveFigure:
 def turn_up_the_noise(table: pd.DataFrame, rows: str, seed: int = 0) -> LiveFigure:
     """Add noise to the raw amounts and start again. `rows` says what the rows are."""
     outcomes = {
-        percent: Outcome.of(fit(np.log1p(add_noise(table, percent / 100, seed)), scale=True))
+        percent: Refit.of(fit(np.log1p(add_noise(table, percent / 100, seed)), scale=True))
         for percent in range(0, 105, 5)
     }
     figure, show = _comparison(outcomes[0], table.columns, rows)
@@ -92,8 +92,8 @@ def turn_up_the_noise(table: pd.DataFrame, rows: str, seed: int = 0) -> LiveFigu
 
 
 def _comparison(
-    baseline: Outcome, variables: pd.Index, rows: str
-) -> tuple[Figure, Callable[[Outcome], list[Artist]]]:
+    baseline: Refit, variables: pd.Index, rows: str
+) -> tuple[Figure, Callable[[Refit], list[Artist]]]:
     """A figure of loadings and ranks, and a function that sets an outcome against the baseline."""
     figure, (loadings, ranks) = canvas(1, 2, size=(8, 4))
     places = np.arange(len(variables))
@@ -116,7 +116,7 @@ def _comparison(
     share, same = readout(loadings, 0, 1.08), readout(ranks, 0, 1.08)
     drawn = slice(None, None, -(-len(baseline.percentiles) // MOST_DOTS))
 
-    def show(outcome: Outcome) -> list[Artist]:
+    def show(outcome: Refit) -> list[Artist]:
         columns.set_data(bars(places, outcome.loadings)[::-1])
         cloud.set_data(baseline.percentiles[drawn], outcome.percentiles[drawn])
         share.set_text(f"PC1's share: {outcome.share:.1%}")

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pcacourse.course import installed_course
 from pcacourse.grading.copies.likeness import CODE, matches
-from pcacourse.grading.copies.shapes import code_shapes
+from pcacourse.grading.copies.pieces import code_shapes
 from pcacourse.grading.reports.matches import answers_in
 
 WORK = json.loads(Path(__file__).with_name("copies.json").read_text(encoding="utf-8"))

@@ -27,7 +27,7 @@ from pcacourse.checking.collecting import collect, quietly
 from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import read_visible
 from pcacourse.checking.locate.explaining import SECONDS, explain
-from pcacourse.checking.locate.limits import Deadline
+from pcacourse.checking.locate.guarding import Deadline
 from pcacourse.checking.verdicts import Verdict
 from pcacourse.notebooks.matching import grade_id, is_display_only, is_test
 from pcacourse.notebooks.parsing import read_notebook

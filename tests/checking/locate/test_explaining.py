@@ -15,7 +15,7 @@ from pcacourse.checking.judging import judge
 from pcacourse.checking.loading import make_key
 from pcacourse.checking.locate import troubles
 from pcacourse.checking.locate.explaining import explain
-from pcacourse.checking.locate.limits import THREAD, Abandoned, Deadline
+from pcacourse.checking.locate.guarding import THREAD, Abandoned, Deadline
 from pcacourse.checking.vocabulary import Function, Mistake, Value
 
 DATA = np.array([[1.0, 7.0], [2.0, 3.5], [4.0, 9.0], [8.5, 2.0]])
@@ -179,7 +179,7 @@ def test_an_endless_trial_is_stopped():
 def test_lapacks_complaints_do_not_reach_the_notebook():
     code = """
 import contextlib, numpy as np
-from pcacourse.checking.locate.limits import lapack_silenced
+from pcacourse.checking.locate.guarding import lapack_silenced
 with lapack_silenced(), contextlib.suppress(np.linalg.LinAlgError):
     np.linalg.lstsq(np.full((3, 2), np.nan), np.ones(3))
 print("after")

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pcacourse.checking.encoding import decode
 from pcacourse.checking.keys import Key
-from pcacourse.checking.locate.limits import Deadline
+from pcacourse.checking.locate.guarding import Deadline
 from pcacourse.checking.locate.replay import Replay, Work
 from pcacourse.checking.locate.trials import judged, results
 

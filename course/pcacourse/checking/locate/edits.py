@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 from pcacourse.checking.locate import troubles
-from pcacourse.checking.locate.rules import Rules
+from pcacourse.checking.locate.rewrites import Rules
 from pcacourse.checking.locate.troubles import Trouble
 from pcacourse.checking.locate.watching import Kind, Span, Watcher, span
 

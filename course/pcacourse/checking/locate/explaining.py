@@ -14,7 +14,7 @@ from pcacourse.checking.following import answers_used, blame, follows
 from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import Key, read_visible
 from pcacourse.checking.locate.by_hand import small_failure
-from pcacourse.checking.locate.limits import Abandoned, Deadline, chance_kept, lapack_silenced
+from pcacourse.checking.locate.guarding import Abandoned, Deadline, chance_kept, lapack_silenced
 from pcacourse.checking.locate.replay import Replay, Work
 from pcacourse.checking.locate.search import Pointer, locate
 from pcacourse.checking.locate.trials import judged, results

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from pcacourse.checking.keys import Key
-from pcacourse.checking.locate.limits import Abandoned, is_safe_to_try
+from pcacourse.checking.locate.guarding import Abandoned, is_safe_to_try
 from pcacourse.checking.statements import Statement, last_writer, root_name, sources, statements_of
 
 DISPLAYING = {"print", "display", "plt", "plots", "sns", "ax", "axes", "fig", "check", "hint"}

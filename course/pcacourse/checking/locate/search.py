@@ -8,7 +8,7 @@ from itertools import chain
 from pcacourse.checking.keys import Key
 from pcacourse.checking.locate import troubles
 from pcacourse.checking.locate.edits import Edit, edits_of, pairs_of
-from pcacourse.checking.locate.limits import Abandoned, Deadline
+from pcacourse.checking.locate.guarding import Abandoned, Deadline
 from pcacourse.checking.locate.replay import Replay, Work
 from pcacourse.checking.locate.trials import Goal, judged, results
 from pcacourse.checking.locate.watching import SEE, Kind, Watcher, kind_of

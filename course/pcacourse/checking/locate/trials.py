@@ -10,7 +10,7 @@ from pcacourse.checking.comparing import Differs, compare, parts
 from pcacourse.checking.encoding import decode, encode
 from pcacourse.checking.judging import judge
 from pcacourse.checking.keys import Key
-from pcacourse.checking.locate.limits import Abandoned, Deadline
+from pcacourse.checking.locate.guarding import Abandoned, Deadline
 from pcacourse.checking.locate.replay import Replay
 from pcacourse.checking.verdicts import Verdict
 

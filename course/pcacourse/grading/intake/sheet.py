@@ -60,7 +60,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Column:
+class MarkColumn:
     index: int
     title: str
     points: str  # As written: the decimal mark is the sheet's own.
@@ -92,7 +92,7 @@ class Sheet:
     grid: Grid
     platform: str
     lines: dict[int, Line]  # By row number.
-    columns: list[Column]
+    columns: list[MarkColumn]
     # What an upload needs besides the marks. Any other column would undo later changes to it.
     needed: Collection[int]
     # What to say when a mark differs from one that the platform may have already.
@@ -108,13 +108,13 @@ class Sheet:
             own = {i for i in line.person.ids if counts[i] == 1 or i.startswith("name:")}
             self.lines[number] = replace(line, person=replace(line.person, ids=frozenset(own)))
 
-    def heading(self, column: Column) -> str:
+    def heading(self, column: MarkColumn) -> str:
         return self.grid.headings[column.index]
 
-    def columns_called(self, heading: str | None) -> list[Column]:
+    def columns_called(self, heading: str | None) -> list[MarkColumn]:
         return [c for c in self.columns if heading in (None, c.title, self.heading(c))]
 
-    def plan(self, exercises: Mapping[str, str], heading: str | None) -> dict[str, Column]:
+    def plan(self, exercises: Mapping[str, str], heading: str | None) -> dict[str, MarkColumn]:
         """The column for each exercise. `exercises` maps names to titles."""
         columns = self.columns_called(heading)
         named = {}

@@ -8,13 +8,13 @@ from collections.abc import Collection, Mapping
 from itertools import count
 
 from pcacourse.grading.intake.entrants import Entrant
-from pcacourse.grading.intake.sheet import Column
+from pcacourse.grading.intake.sheet import MarkColumn
 from pcacourse.grading.store.classroom import Classroom, HandIn
 from pcacourse.grading.store.migrations import SHORT_DIGEST
 from pcacourse.grading.store.people import PARTICIPANT
 
 
-def key_of(entrant: Entrant, column: Column | None) -> str:
+def key_of(entrant: Entrant, column: MarkColumn | None) -> str:
     """Moodle's number for the student, or else the sheet's id for the column."""
     numbers = (entrant.line.person if entrant.line else entrant.person).of_kind(PARTICIPANT)
     return f"{PARTICIPANT}:{min(numbers)}" if numbers else column.key if column else ""
@@ -24,7 +24,7 @@ def sittings_for(
     classroom: Classroom,
     exercise: str,
     entrants: Mapping[str, Entrant],
-    column: Column | None,
+    column: MarkColumn | None,
     taken: Collection[str],
 ) -> dict[str, str]:
     """By student id. A new sitting gets a name that is not `taken`."""

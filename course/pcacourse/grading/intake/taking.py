@@ -14,7 +14,7 @@ from pcacourse.grading.intake.entrants import Entrant
 from pcacourse.grading.intake.findings import FOREIGN, look_inside
 from pcacourse.grading.intake.keeping import keep_sheet
 from pcacourse.grading.intake.platforms import Download, owners
-from pcacourse.grading.intake.sheet import Column, Sheet
+from pcacourse.grading.intake.sheet import MarkColumn, Sheet
 from pcacourse.grading.intake.sittings import key_of, sittings_for
 from pcacourse.grading.intake.subject import exercises_of, lie_apart
 from pcacourse.grading.intake.uploads import Clues, Upload
@@ -50,7 +50,7 @@ class Plan:
     download: Download
     exercises: list[str]
     sheet: Sheet | None
-    columns: dict[str, Column]
+    columns: dict[str, MarkColumn]
     entrants: list[Entrant]
     manner: Manner
 

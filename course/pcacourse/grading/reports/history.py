@@ -25,7 +25,7 @@ class Published:
 
 
 @dataclass(frozen=True)
-class Change:
+class MarkChange:
     student: str
     exercise: str
     before: float | None
@@ -36,7 +36,7 @@ class Change:
         return f"{self.student} ({self.exercise}): {self.before:g} → {self.after:g}, {self.why}."
 
 
-def record_changes(classroom: Classroom, rows: list[Row], who: str = "") -> list[Change]:
+def record_changes(classroom: Classroom, rows: list[Row], who: str = "") -> list[MarkChange]:
     """Add to the history what differs from its last word. Returns the marks that had a value."""
     earlier = {key: Published(**mark) for key, mark in (classroom.published or {}).items()}
     marked = {f"{row.student_id}/{row.exercise}": row for row in rows if row.marks}
@@ -58,7 +58,7 @@ def record_changes(classroom: Classroom, rows: list[Row], who: str = "") -> list
         else:
             before, why = None, "marked" if classroom.published is not None else "as it stood"
         if before != now[key].score or key not in earlier:
-            changes.append(Change(row.student, row.exercise, before, now[key].score, why))
+            changes.append(MarkChange(row.student, row.exercise, before, now[key].score, why))
     note(classroom, [(c.student, c.exercise, c.before, c.after, c.why) for c in changes], who)
     classroom.published = {key: asdict(mark) for key, mark in now.items()}
     return [change for change in changes if change.before not in (None, change.after)]

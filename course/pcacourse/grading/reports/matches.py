@@ -6,7 +6,7 @@ from pathlib import Path
 from pcacourse.course import Course
 from pcacourse.files import write_whole
 from pcacourse.grading.copies.likeness import CODE, PROSE, SOLUTION, matches
-from pcacourse.grading.copies.shapes import code_shapes, phrases
+from pcacourse.grading.copies.pieces import code_shapes, phrases
 from pcacourse.grading.grades import Match, Row
 from pcacourse.grading.reports.pages import TEMPLATES
 from pcacourse.grading.store.classroom import Classroom, digest_of

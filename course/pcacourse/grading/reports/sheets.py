@@ -6,7 +6,7 @@ from pcacourse.files import write_whole
 from pcacourse.grading.grades import Row
 from pcacourse.grading.intake.entrants import lines_of
 from pcacourse.grading.intake.platforms import read_sheet
-from pcacourse.grading.intake.sheet import Column, Sheet
+from pcacourse.grading.intake.sheet import MarkColumn, Sheet
 from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.people import Directory
 from pcacourse.notebooks.repair import some
@@ -91,7 +91,7 @@ def places_of(
     return {min(ns): row for row, ns in found if len(ns) == 1 == claims[min(ns)]}
 
 
-def written(row: Row, column: Column, sheet: Sheet) -> str:
+def written(row: Row, column: MarkColumn, sheet: Sheet) -> str:
     """Scaled to the column's points, with the sheet's own decimal mark."""
     points = number_in(column.points)
     mark = f"{row.share * points if points else row.score:.2f}"

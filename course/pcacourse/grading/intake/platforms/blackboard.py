@@ -6,7 +6,7 @@ from datetime import datetime
 from os.path import commonprefix
 
 from pcacourse.grading.intake.findings import Finding
-from pcacourse.grading.intake.sheet import NUMBER, Column, Grid, Line, Sheet
+from pcacourse.grading.intake.sheet import NUMBER, Grid, Line, MarkColumn, Sheet
 from pcacourse.grading.intake.uploads import Clues, Upload, matches, own_name, seconds
 from pcacourse.grading.store.people import Person
 
@@ -72,5 +72,5 @@ def sheet(grid: Grid) -> Sheet | None:
         refusal = "set the column's primary display to Score, and download the sheet again."
         points = NUMBER.findall(match["about"])[0]
         refusal *= bool(NOT_POINTS.search(match["about"]))
-        columns.append(Column(index, match["title"], points, f"column:{match['id']}", refusal))
+        columns.append(MarkColumn(index, match["title"], points, f"column:{match['id']}", refusal))
     return Sheet(grid, "blackboard", lines, columns, range(found[0][0]))

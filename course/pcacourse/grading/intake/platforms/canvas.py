@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pcacourse.grading.intake.findings import Finding
 from pcacourse.grading.intake.platforms.folders import Words
-from pcacourse.grading.intake.sheet import NUMBER, Column, Grid, Line, Sheet
+from pcacourse.grading.intake.sheet import NUMBER, Grid, Line, MarkColumn, Sheet
 from pcacourse.grading.intake.uploads import Clues, Upload, matches, own_name
 from pcacourse.grading.store.classroom import HandIn
 from pcacourse.grading.store.people import Person
@@ -90,7 +90,9 @@ def sheet(grid: Grid) -> Sheet | None:
             lines[number] = Line(
                 person, exempt=[i for i, _ in found if row[i].casefold() in EXEMPT]
             )
-    columns = [Column(i, m["title"], points_in(others, i), f"column:{m['id']}") for i, m in found]
+    columns = [
+        MarkColumn(i, m["title"], points_in(others, i), f"column:{m['id']}") for i, m in found
+    ]
     details_end = grid.headings.index("Section") + 1 if "Section" in grid.headings else found[0][0]
     return Sheet(grid, "canvas", lines, columns, range(details_end))
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pcacourse.grading.intake.findings import Finding
-from pcacourse.grading.intake.sheet import NUMBER, Column, Grid, Line, Sheet, Status
+from pcacourse.grading.intake.sheet import NUMBER, Grid, Line, MarkColumn, Sheet, Status
 from pcacourse.grading.intake.uploads import Clues, Doubt, Upload, matches, own_name
 from pcacourse.grading.store.classroom import HandIn
 from pcacourse.grading.store.people import PARTICIPANT, Person
@@ -93,19 +93,19 @@ def sheet(grid: Grid) -> Sheet | None:
     return Sheet(grid, "moodle", lines, [column], needed, SKIPPED_CORRECTIONS)
 
 
-def grade_column(grid: Grid, before: int) -> Column | None:
+def grade_column(grid: Grid, before: int) -> MarkColumn | None:
     """It stands just before the maximum, or the scale, which is the same in every row."""
     for index in reversed(range(2, before)):
         maximum, *others = set(grid.column(index))
         if not others and NUMBER.fullmatch(maximum):
-            return Column(index - 1, grid.headings[index - 1], maximum)
+            return MarkColumn(index - 1, grid.headings[index - 1], maximum)
         if not others and ("\n" in maximum or grid.headings[index] == "Scale"):
             advice = (
                 "this assignment is marked on a scale, and not in points. In its settings, set the"
                 " grade's type to Point and download the worksheet again; or leave out --sheet,"
                 " and choose each student's grade from grades.csv."
             )
-            return Column(index - 1, grid.headings[index - 1], "", refusal=advice)
+            return MarkColumn(index - 1, grid.headings[index - 1], "", refusal=advice)
     return None
 
 

@@ -93,6 +93,7 @@ def test_it_builds_a_whole_exercise_and_says_what_it_left_out(course, tmp_path):
     result = command(course, "new", "soils", "--table", saved(untidy(), tmp_path), "--title", title)
     for words in ["`sample_id`", "`flat`: no spread", "`twice`", "gaps: 9 of 90", "in `site`"]:
         assert words in result.output
+    assert "will be analysed as a measurement" not in result.output
     assert Course(course.root).entries("exercise")[-1].title == title
     assert stale_files(course.root, ["soils"]) == []
 
@@ -136,6 +137,7 @@ def two_equal_factors():
         (one_factor(50, 2), [], "2 columns of measurements"),
         (one_factor(50, 41), [], "the limit is 40"),
         (pd.DataFrame({"a": list("xyz"), "b": list("uuv")}), [], "Error"),
+        (pd.DataFrame({"a": ["<0.1", 2, 3] * 9, "b": range(27)}), [], "one of pcalib.read_table"),
         (pd.DataFrame(np.random.default_rng(1).normal(size=(80, 5))).add_prefix("x"), [], "no str"),
         (two_equal_factors().set_axis(list("abcdef"), axis=1), [], "nearly tie"),
         (one_factor(25, 4), ["--assessed"], "too few rows to give each student their own"),

@@ -2,9 +2,10 @@
 
 Usage: python -m tools.benchmarks.grading [NAME ...]
        python -m tools.benchmarks.grading --detail NAME [--otter FOLDER] [--thousand]
+       python -m tools.benchmarks.grading --assessed
 
 The first gives a row for each exercise, by default all in the syllabus, in under a minute each.
-The second looks closely at one.
+The second looks closely at one. The third writes an assessed exercise on the wines, and marks that.
 
 Stock nbgrader and otter-grader take seconds for each submission, so they mark a sample, and
 their time is scaled up with their start-up counted once. For --otter, first run
@@ -28,7 +29,8 @@ from tempfile import TemporaryDirectory
 import nbformat
 import psutil
 
-from pcacourse.course import installed_course
+from pcacourse.authoring.new import new_exercise
+from pcacourse.course import Course, installed_course
 from pcacourse.files import write_whole
 from pcacourse.grading.demo import Attempts, saved
 from pcacourse.grading.store.gradebook import open_gradebook, read_marks
@@ -46,7 +48,7 @@ name, points = {name!r}, {points}
 @test_case()
 def test(env):
     from pcacourse.checking import cells, collecting, judging
-    key = cells._all_keys({exercise!r})[{name!r}]
+    key = cells._all_keys({exercise!r}, "")[{name!r}]
     assert judging.judge(key, collecting.collect(key.request(), env)).right
 """
 OTTER_RUN = """
@@ -113,7 +115,8 @@ def hand_in(folder: Path, exercise: str, numbers: Iterable[int]) -> Path:
 
 
 def grade(submissions: Path, out: Path, *options: object) -> Cost:
-    return measure(["-m", "pcacourse", "grade", submissions, "--out", out, *options], out.parent)
+    arguments = ["grade", submissions, "--out", out, "--course", COURSE.root, *options]
+    return measure(["-m", "pcacourse", *arguments], out.parent)
 
 
 def stock(root: Path, exercise: str, sample: int = SAMPLE) -> Cost:
@@ -216,14 +219,27 @@ def ten_times(folder: Path, exercise: str, usual: Cost) -> None:
         print(f"| {name} | {cost.seconds:.1f} | {each:.0f} | {cpu:.1f} | {memory:.0f} |")
 
 
+def with_an_exam(root: Path) -> Course:
+    for part in ("solutions", "exercises"):
+        shutil.copytree(COURSE.root / part, root / part)
+    (root / "course").mkdir()
+    for name in ("syllabus.toml", "nbgrader_config.py"):
+        shutil.copy(COURSE.root / "course" / name, root / "course")
+    new_exercise("exam", COURSE.root / "datasets" / "wine.csv", Course(root), assessed=True)
+    return Course(root)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=[e.name for e in COURSE.entries("exercise")])
     parser.add_argument("--detail", metavar="NAME")
     parser.add_argument("--otter", type=Path, metavar="FOLDER")
     parser.add_argument("--thousand", action="store_true")
+    parser.add_argument("--assessed", action="store_true")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
+        if options.assessed:
+            COURSE, options.names = with_an_exam(Path(folder, "course")), ["exam"]
         if options.detail or options.otter or options.thousand:
             in_detail(Path(folder), options.detail or "wine", options.otter, options.thousand)
         else:

@@ -29,7 +29,7 @@ from pcacourse.files import write_whole
 PACKAGE = Path(__file__).parents[1]
 TEMPLATE = "template"
 TABLE_FILE = "table.csv"
-MINUTES = 135
+MINUTES = 145
 ENTRY = """
 [[notebook]]
 kind = "exercise"

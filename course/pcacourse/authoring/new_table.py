@@ -1,5 +1,6 @@
 """Making an instructor's table fit for an exercise, or saying why it will not serve."""
 
+import re
 import warnings
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,10 @@ CODES = "a code for groups"
 # PC1 must have this many times the variance that noise reaches, and that PC2 has.
 ABOVE_NOISE, ABOVE_PC2 = 1.05, 1.2
 TRIAL_DRAWS, FEWEST_FAIR = 60, 20
+# read_table warns that it will analyse such a column. Here it is left out, with a note of its own.
+OVERTAKEN = re.compile(r"Column '[^']*' looks like .*? will be analysed as a measurement.*?\]\.")
+AN_OPTION = re.compile(r"\b[a-z_]+=")
+OPTIONS = "That option is one of pcalib.read_table. Use it there, and save with pcalib.write_table."
 
 
 @dataclass(frozen=True)
@@ -41,8 +46,12 @@ def prepare(path: Path, leave_out: Sequence[str] = (), keep: Sequence[str] = ())
         try:
             table = read_table(path)
         except ValueError as error:
-            raise CourseError(str(error)) from error
-    notes = [str(warning.message) for warning in warned]
+            advice = f"\n{OPTIONS}" if AN_OPTION.search(str(error)) else ""
+            raise CourseError(f"{error}{advice}") from error
+    said = (OVERTAKEN.sub("", str(warning.message)).strip() for warning in warned)
+    notes = list(filter(None, said))
+    if any(AN_OPTION.search(note) for note in notes):
+        notes.append(OPTIONS)
     if unknown := [name for name in [*leave_out, *keep] if name not in map(str, table.columns)]:
         raise CourseError(
             f"{path.name} has no column {listed(unknown)}. It has {listed(table.columns, 50)}."

@@ -11,7 +11,7 @@ import nbformat
 from pcacourse.authoring.new import new_exercise
 from pcacourse.checking.collecting import collect
 from pcacourse.checking.judging import judge
-from pcacourse.course import SYLLABUS, Course, installed_course
+from pcacourse.course import CONTENTS, SYLLABUS, Course, installed_course
 from pcacourse.notebooks.matching import grade_id, is_display_only
 
 DATASETS = installed_course().root / "datasets"
@@ -24,6 +24,7 @@ def empty_course(root):
     course.nbgrader_config.parent.mkdir()
     shutil.copy(real.nbgrader_config, course.nbgrader_config)
     shutil.copy(real.root / SYLLABUS, root / SYLLABUS)
+    (root / CONTENTS).write_text("")
     return course
 
 

@@ -60,9 +60,9 @@ def overview(course: Course) -> str:
     return "\n\n".join(parts)
 
 
-def source_contents(course: Course) -> bytes:
+def source_contents(entries: list[Entry]) -> bytes:
     """A notebook for the course's own folder, so that the lessons' links back work there too."""
-    lines = [f"- {listed(entry)}" for entry in course.entries()]
+    lines = [f"- {listed(entry)}" for entry in entries]
     cell = new_markdown_cell("\n".join([SOURCE, "", *lines]), id="contents")
     return f"{nbformat.writes(new_notebook(cells=[cell]))}\n".encode()
 

@@ -66,7 +66,9 @@ def _changes(root: Path, names: Sequence[str]) -> dict[Path, bytes]:
         generated.update(_task_keys(course, name) if name in lessons else _generate(root, name))
         _refuse_surplus([p for p in files_in(course.exercises / name) if p not in generated])
     if (root / CONTENTS).is_file():
-        generated[root / CONTENTS] = source_contents(course)
+        held = course.entries()  # A new exercise is not among these until it is written.
+        entries = [e for e in course.syllabus if e in held or root / e.path in generated]
+        generated[root / CONTENTS] = source_contents(entries)
     # Git on Windows may check text out with other line endings.
     return {
         path: contents

@@ -71,11 +71,15 @@ def test_each_student_is_marked_on_their_own_rows(marked):
 
 def test_a_doubtful_id_is_put_before_the_instructor_and_no_classmate(marked):
     rows = marked.rows("exam")
-    assert rows["ann"]["note"] == "The ID 1001 was also used by cy."
-    assert rows["cy"]["note"].endswith("ann. Typed the ID 1001, but is listed as 1003.")
-    assert rows["di"]["note"].startswith("No ID")
-    assert rows["bo"]["note"] == rows["ed"]["note"] == ""
-    assert all(row["note"] in marked.summary for row in rows.values())
+    doubts = {
+        "ann": "The ID 1001 was also used by cy.",
+        "cy": "The ID 1001 was also used by ann. Typed the ID 1001, but is listed as 1003.",
+        "di": "No ID could be read",
+    }
+    assert {name for name, row in rows.items() if "ID" in row["note"]} == set(doubts)
+    for name, words in doubts.items():
+        assert rows[name]["note"].startswith(words)
+        assert f"{name} (exam): {words}" in marked.summary
     assert not any("also used" in marked.page(name, "exam") for name in ("ann", "cy"))
 
 

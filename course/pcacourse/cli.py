@@ -231,6 +231,30 @@ def site(folder: Path, exercises: tuple[str, ...], course: Course) -> None:
 
 
 @main.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--versions",
+    type=click.IntRange(1, 50),
+    default=10,
+    show_default=True,
+    help="How many versions of each numerical question.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 999_999_999),
+    default=0,
+    show_default=True,
+    help="Another seed gives other numbers.",
+)
+@course_option
+def quiz(file: Path, versions: int, seed: int, course: Course) -> None:
+    """Write a question bank, as Moodle XML."""
+    from pcacourse.authoring.bank.export import export_bank
+
+    click.echo(export_bank(course, file, versions, seed))
+
+
+@main.command()
 @click.argument("submissions", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--out", type=FOLDER, required=True, metavar="CLASS", help="The class folder, for the marks."

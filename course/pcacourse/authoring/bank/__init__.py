@@ -1,0 +1,1 @@
+"""`pca-course quiz`: the course's questions, as a bank for Moodle."""

@@ -26,6 +26,7 @@ Cedar,Cy,cy,1003,
 Damson,Di,di,1004,
 Elm,Ed,ed,1005,
 """
+NO_ID = {"student_id": 'STUDENT_ID = ""'}
 BORROWED = """
 def principal_axes(table):
     pca = fit(table, scale=False)
@@ -50,7 +51,7 @@ def marked(tmp_path_factory):
             "principal_axes_answer": BORROWED,
         },
         "cy": {"student_id": 'STUDENT_ID = "1001"'},
-        "di": {"student_id": 'STUDENT_ID = ""'},
+        "di": NO_ID,
         "ed": {"student_id": 'STUDENT_ID = " ED"  # my login'},
     }
     files = {
@@ -81,6 +82,25 @@ def test_a_doubtful_id_is_put_before_the_instructor_and_no_classmate(marked):
         assert rows[name]["note"].startswith(words)
         assert f"{name} (exam): {words}" in marked.summary
     assert not any("also used" in marked.page(name, "exam") for name in ("ann", "cy"))
+
+
+def test_mending_an_id_leaves_the_work_as_late_as_it_was(marked, tmp_path):
+    course = marked.course
+    blank, right = read_notebook(course.released("exam")), model_answers(course, "exam")
+    sent = {"exam_di_attempt_2026-03-01-09-30-00_exam.ipynb": filled_in(blank, right | NO_ID)}
+    download = hand_in(tmp_path / "download", sent)
+    late = MarkedClass(course, tmp_path / "class").grade(download)
+    policy = "[late]\npercent_per_day = 25\n[exercises.exam]\ndue = 2026-03-01T00:00:00"
+    (late.root / "policy.toml").write_text(policy)
+
+    mended = right | {"student_id": 'STUDENT_ID = "di"'}
+    file = hand_in(tmp_path, {"di.ipynb": filled_in(blank, mended)}) / "di.ipynb"
+    for arguments in ([file, "--student", "di"], [file, "--student", "di"], [download]):
+        assert float(late.grade(*arguments).rows("exam")["di"]["score"]) == 26 - 8
+        assert "Perhaps late" not in late.summary
+
+    hand_in(tmp_path, {"di.ipynb": filled_in(blank, mended | {"conclusion": "Second thoughts."})})
+    assert "Perhaps late" in late.grade(file, "--student", "di").summary
 
 
 def test_a_marker_sees_each_students_own_results(marked):

@@ -133,6 +133,25 @@ def test_solutions_reach_the_feedback_only_after_every_deadline(marked, stamped)
     assert "Four points for ripeness" not in marked.page("ann")
 
 
+def test_solutions_wait_for_a_resit_too(marked, stamped):
+    policy = DUE + 'explanations = true\n[exercises.figs]\nresit_of = "apples"\n'
+    for due in ("", "due = 2999-01-01"):
+        set_policy(marked, policy + due)
+        assert "worked solution" not in marked.grade(stamped).page("ann")
+        assert "once figs's due date has passed" in marked.summary
+    set_policy(marked, policy + "due = 2026-04-01")
+    assert "worked solution" in marked.grade(stamped).page("ann")
+
+
+def test_a_resit_with_its_own_name_is_owed_by_nobody(marked, stamped, work, tmp_path):
+    resit = hand_in(tmp_path / "resit", {"cy/figs.ipynb": work[4, "figs"]})
+    assert "Most of the class has no work for figs" in marked.grade(resit).summary
+    set_policy(marked, '[exercises.figs]\nresit_of = "apples"')
+    assert "Most of the class" not in marked.grade(resit).summary
+    assert list(marked.rows("figs")) == ["cy"]
+    assert [row["total"] for row in table(marked.root / "totals.csv")] == ["66.67"] * 3
+
+
 @pytest.mark.parametrize(
     ("sent", "returned"),
     [

@@ -156,11 +156,17 @@ def grade_rows(classroom: Classroom, marks: GradebookContents, policy: Policy) -
                     classroom.record(*whose),
                 )
             )
+    rows = [row for row in rows if not is_resit_not_taken(row, policy)]
     share_within_groups(rows)
     add_doubts(classroom, rows)
     for row in rows:
         apply_policy(row, policy, marks)
     return rows
+
+
+def is_resit_not_taken(row: Row, policy: Policy) -> bool:
+    """A resit's sheet lists the whole class, most of whom owe nothing."""
+    return bool(policy.terms(row.exercise).resit_of) and row.status == "missing" and not row.notes
 
 
 def add_doubts(classroom: Classroom, rows: list[Row]) -> None:

@@ -29,6 +29,13 @@ def typed_id(notebook: NotebookNode) -> str:
     return found
 
 
+def differ_only_in_id(*notebooks: NotebookNode) -> bool:
+    """They are one piece of assessed work, whatever their outputs and empty cells."""
+    texts = ["\n".join(cell.source for cell in notebook.cells) for notebook in notebooks]
+    rests = {tuple(filter(str.strip, ASSIGNMENT.sub("", text).splitlines())) for text in texts}
+    return len(rests) == 1 and any(map(ASSIGNMENT.search, texts))
+
+
 def doubts_about(
     classroom: Classroom, sitting: str, typed: Mapping[str, str]
 ) -> dict[str, list[str]]:

@@ -9,6 +9,8 @@ from pcacourse.files import write_whole
 from pcacourse.grading.intake.uploads import Upload, seconds
 from pcacourse.grading.store.classroom import Classroom, HandIn
 from pcacourse.grading.store.migrations import SHORT_DIGEST
+from pcacourse.grading.typed_ids import differ_only_in_id
+from pcacourse.notebooks.parsing import parse_notebook
 from pcacourse.notebooks.repair import some
 
 ZIP_SECONDS = 2  # A zip rounds its times down to this.
@@ -44,6 +46,8 @@ def choose(
         best = max(able, key=lambda upload: (recency(upload), promise(upload)))
         new = counted(best, old, fresh)
         new.timestamp = first_handed_in(new.digest, notebooks, old)
+        if manner is not Manner.IN_A_DOWNLOAD and mends_the_id(best, old, classroom, whose):
+            new = replace(old, digest=new.digest)  # It is as late as it was, and no later.
         new.notes = causes + fresh.notes
         if others := [u for u in worked if u.finding.digest != new.digest]:
             new.notes.append(why_chosen(best, others))
@@ -65,6 +69,13 @@ def choose(
         new = old if old.status == "unreadable" or not fresh.notes else replace(fresh, key=old.key)
     new.passed_over = sorted(versions - {"", new.digest[:SHORT_DIGEST]})
     return new
+
+
+def mends_the_id(new: Upload, old: HandIn, classroom: Classroom, whose: tuple[str, str]) -> bool:
+    earlier = classroom.original(*whose, old.digest)
+    return earlier.is_file() and differ_only_in_id(
+        parse_notebook(earlier.read_bytes()), parse_notebook(new.finding.file.read())
+    )
 
 
 def counted(best: Upload, old: HandIn, fresh: HandIn) -> HandIn:

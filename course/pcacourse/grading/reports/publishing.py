@@ -2,7 +2,6 @@
 
 import shlex
 from collections import Counter
-from datetime import datetime
 from pathlib import Path
 
 from pcacourse.course import Course
@@ -14,7 +13,7 @@ from pcacourse.grading.reports.matches import note_matches
 from pcacourse.grading.reports.pages import write_feedback, write_report
 from pcacourse.grading.reports.returning import write_returns
 from pcacourse.grading.reports.sheets import fill_sheet
-from pcacourse.grading.reports.totals import TOTALS, write_questions, write_totals
+from pcacourse.grading.reports.totals import TOTALS, on_few_takers, write_questions, write_totals
 from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.gradebook import open_gradebook, read_marks, rename_students
 from pcacourse.grading.store.policy import POLICY, Policy, offer_policy, read_policy
@@ -44,6 +43,7 @@ def publish(
     write_totals(classroom, policy, rows)
     write_questions(classroom, rows)
     remarks = remarks + on_lateness(rows, policy) + add_solutions(classroom, rows, policy)
+    remarks += on_few_takers(classroom, policy, rows)
     for row in rows:
         if row.record and row.marks:
             write_feedback(classroom, row)
@@ -94,11 +94,15 @@ def add_solutions(classroom: Classroom, rows: list[Row], policy: Policy) -> list
     """Where the policy asks, and nobody may still hand in on time. Rubrics stay out."""
     remarks = []
     for sitting in classroom.exercises:
-        terms = policy.terms(sitting)
-        if not terms.explanations:
+        if not policy.terms(sitting).explanations:
             continue
-        if terms.last_deadline is None or terms.last_deadline > datetime.now().astimezone():
-            remarks.append(f"Feedback shows {sitting}'s solutions once its due date has passed.")
+        # A resit asks the same questions, so these would be its solutions too.
+        resits = [name for name, other in policy.exercises.items() if other.resit_of == sitting]
+        if still_open := [name for name in (sitting, *resits) if not policy.terms(name).is_over]:
+            whose = "its" if still_open[0] == sitting else f"{still_open[0]}'s"
+            remarks.append(
+                f"Feedback shows {sitting}'s solutions once {whose} due date has passed."
+            )
             continue
         solved = solved_questions(read_notebook(Course(classroom.root).solution(sitting)))
         worked = {

@@ -5,7 +5,7 @@ from collections import defaultdict
 from pcacourse.grading.grades import Row, counting
 from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.people import ACCOUNTS
-from pcacourse.grading.store.policy import Policy
+from pcacourse.grading.store.policy import POLICY, Policy
 from pcacourse.grading.store.tables import Cell, write_csv
 
 TOTALS = "totals.csv"
@@ -36,6 +36,21 @@ def write_totals(classroom: Classroom, policy: Policy, rows: list[Row]) -> None:
         note = f"Not final: {', '.join(waiting)} to review." if waiting else ""
         lines.append([theirs[0].student, *details(classroom, student_id), *cells, total, note])
     write_csv(classroom.root / TOTALS, ["student", "id", "email", *names, "total", "note"], lines)
+
+
+def on_few_takers(classroom: Classroom, policy: Policy, rows: list[Row]) -> list[str]:
+    """A resit under a name of its own looks like any other exercise, until the policy says."""
+    parts = parts_of_the_total(classroom, policy)
+    remarks = []
+    for sitting, part in parts.items():
+        missing = [row.status == "missing" for row in rows if row.exercise == sitting]
+        counts_alone = list(parts.values()).count(part) == 1 and policy.terms(part).weight
+        if len(parts) > 1 and counts_alone and 2 * sum(missing) > len(missing):
+            remarks.append(
+                f"Most of the class has no work for {sitting}, and so a 0 for it in {TOTALS}. If it"
+                f" is a resit or a choice, give it resit_of or instead_of in {POLICY}."
+            )
+    return remarks
 
 
 def parts_of_the_total(classroom: Classroom, policy: Policy) -> dict[str, str]:

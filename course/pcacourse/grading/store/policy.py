@@ -29,10 +29,12 @@ class Terms:
     instead_of: str | None = None
 
     @property
-    def last_deadline(self) -> datetime | None:
+    def is_over(self) -> bool:
+        """Nobody may still hand in on time."""
         if self.due is None:
-            return None
-        return max(moment.astimezone() for moment in (self.due, *self.extensions.values()))
+            return False
+        last = max(moment.astimezone() for moment in (self.due, *self.extensions.values()))
+        return last <= datetime.now().astimezone()
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,13 @@
-"""The course as a static site, built by Sphinx from the notebooks' stored outputs."""
+"""The course as a static site, built by Sphinx from the notebooks' stored outputs.
 
+Only the live figures are made afresh, as recordings.
+"""
+
+import os
 import re
 import shutil
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +15,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbformat import NotebookNode
 
+from pcacourse.authoring.recordings import FRAMES, player_script, with_recordings
 from pcacourse.authoring.staging import for_students
 from pcacourse.course import CONTENTS, Course, CourseError, require_empty
 from pcacourse.files import files_in
@@ -28,12 +34,14 @@ except ModuleNotFoundError as error:
 TITLE = "Principal component analysis"
 # On every page of every release, and so the mark by which an earlier site is known.
 FOOTER = "Text under CC BY 4.0 and code under MIT. The data keep their own terms."
-# Where Sphinx puts the pages' pictures, and the files that they link to.
-ATTACHMENTS = ("_images", "_downloads")
+# Where the pages' pictures and frames go, and the files that they link to.
+ATTACHMENTS = ("_images", "_downloads", FRAMES)
+SCRIPT = "figures.js"
+LESSONS_AT_ONCE = min(4, os.cpu_count() or 1)
 STYLE = Path(__file__).with_name("site.css")
 NOTICES = {
-    "lesson": "The figures on this page are stills. To move them, and to have your answers to "
-    "the tasks checked, open the lesson with `pca-course start`.",
+    "lesson": "A figure with controls moves on this page too. To run the code, and to have your "
+    "answers to the tasks checked, open the lesson with `pca-course start`.",
     "exercise": "To work this exercise and have your answers checked, open it with "
     "`pca-course start`.",
 }
@@ -69,8 +77,9 @@ SETTINGS = {
     },
     "html_sidebars": {"**": ["search-button-field.html", "sbt-sidebar-nav.html"]},
     "html_copy_source": False,
-    "html_static_path": [str(STYLE)],
+    "html_static_path": [str(STYLE), SCRIPT],
     "html_css_files": [STYLE.name],
+    "html_js_files": [SCRIPT],
     "suppress_warnings": ["myst.header"],
 }
 
@@ -86,7 +95,8 @@ def build_site(course: Course, folder: Path, exercises: Sequence[str] = ()) -> N
         docutils_namespace(),
     ):
         source, pages = Path(scratch, "source"), Path(scratch, "pages")
-        write_source(staged, source)
+        write_source(staged, source, pages)
+        (source / SCRIPT).write_text(player_script(), encoding="utf-8")
         sphinx = Sphinx(
             source, None, pages, Path(scratch, "doctrees"), "html", dict(SETTINGS), status=None
         )
@@ -111,16 +121,23 @@ def remove_outdated(folder: Path, pages: Path) -> None:
                 path.parent.rmdir()
 
 
-def write_source(course: Course, source: Path) -> None:
+def write_source(course: Course, source: Path, pages: Path) -> None:
     kinds = {entry.path.as_posix(): entry.kind for entry in course.entries()}
     unlisted = []
-    for path in course.student_files():
+    files = list(course.student_files())
+    with ThreadPoolExecutor(LESSONS_AT_ONCE) as pool:
+        notebooks = {
+            path: pool.submit(with_recordings, path, course.root, pages)
+            for path in files
+            if path.suffix == ".ipynb"
+        }
+    for path in files:
         name = path.relative_to(course.root).as_posix()
         (source / name).parent.mkdir(parents=True, exist_ok=True)
         if path.suffix != ".ipynb":
             shutil.copyfile(path, source / name)
             continue
-        notebook = nbformat.read(path, as_version=4)
+        notebook = notebooks[path].result()
         for cell in notebook.cells:
             adapt(cell)
         if name not in kinds:

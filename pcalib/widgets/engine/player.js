@@ -4,6 +4,7 @@
 const GLIDE_MS = 900;
 const LATE_MS = 700;
 const SPEAK_MS = 500;
+const HINT = "Drag a ring, or Tab to it and use the arrow keys.";
 const LATE = "Waiting for Python, which is busy or out of reach. The picture has not caught up.";
 
 // A control must not move what cannot be seen. But under a pressed pointer the page must hold still,
@@ -19,6 +20,7 @@ function keepInView(figure, controls, panel) {
 }
 
 // `source.ask(state)` is to answer with `showFrame`, and `source.point(drag)` with `showState` too.
+// `source.late` and `source.hint` may replace the words above.
 function play(scene, source) {
   let state = scene.start;
   let drawn = scene.start;
@@ -57,7 +59,7 @@ function play(scene, source) {
     picture.after(area);
   }
 
-  if (!panel.childElementCount) panel.append("Drag a ring, or Tab to it and use the arrow keys.");
+  if (!panel.childElementCount) panel.append(source.hint ?? HINT);
   const showMe = make("button", { class: "show-me" }, "Show me");
   const reset = make("button", { class: "reset" }, "Reset");
   showMe.hidden = same(scene.start, scene.end);
@@ -99,7 +101,7 @@ function play(scene, source) {
   function sayLate() {
     stage.classList.add("late");
     spoken.textContent = "";
-    notice.replaceChildren(make("p", {}, LATE));
+    notice.replaceChildren(make("p", {}, source.late ?? LATE));
   }
 
   function stopWaiting() {

@@ -1,0 +1,52 @@
+// Plays live figures from the frames that frames.py drew. It follows player.js in one script.
+
+const LOADING = "Loading this figure's pictures.";
+const LOST = "This figure's pictures could not be loaded. Reload the page to try again.";
+const ON_THE_SITE = `
+  .handles { display: none; }
+  @media (max-width: 600px) { .slider { flex-wrap: wrap; white-space: normal; } select { max-width: 100%; } }
+  @media (pointer: coarse) { .option, .slider input, select, .panel button { min-height: 36px; } }`;
+
+async function loadFrames(src) {
+  const script = make("script", { src });
+  await new Promise((onload, onerror) => document.head.append(Object.assign(script, { onload, onerror })));
+  const bytes = Uint8Array.from(atob(script.frames), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+// A gliding ring passes between its stops. Every other control is always on one.
+function placeAmong({ kind, stops }, value) {
+  if (kind !== "handles") return stops.findIndex((stop) => String(stop) === String(value));
+  const gaps = stops.map((stop) => Math.hypot(...stop.flat().map((x, i) => x - value.flat()[i])));
+  return gaps.indexOf(Math.min(...gaps));
+}
+
+function playRecording(box) {
+  const scene = JSON.parse(box.querySelector("script").textContent);
+  let frames, loading, wanted;
+
+  const numberOf = (state) =>
+    scene.controls.reduce((number, spec) => number * spec.stops.length + placeAmong(spec, state[spec.name]), 0);
+  const show = () => wanted && player.showFrame(frames[numberOf(wanted)], wanted);
+  const load = () =>
+    (loading ??= loadFrames(box.dataset.frames).then(
+      (loaded) => ((frames = loaded), show()),
+      () => player.sleep(make("p", {}, LOST)),
+    ));
+  const ask = (state) => {
+    wanted = state;
+    frames ? show() : load();
+  };
+
+  const player = play({ ...scene, style: scene.style + ON_THE_SITE }, { ask, late: LOADING, hint: "" });
+  player.showFrame(scene.first, scene.start);
+  scene.controls.forEach(({ kind }, number) => {
+    const inputs = player.element.shadowRoot.querySelectorAll(`[data-control="${number}"] input`);
+    if (kind === "ticks") inputs.forEach((input) => (input.disabled = true));
+  });
+  for (const touch of ["pointerdown", "focusin"]) player.element.addEventListener(touch, load);
+  box.append(player.element);
+  if (scene.note) box.append(make("p", {}, scene.note));
+}
+
+addEventListener("DOMContentLoaded", () => document.querySelectorAll(".recorded").forEach(playRecording));

@@ -63,10 +63,11 @@ def site(built_course, tmp_path_factory):
     return folder / "site"
 
 
-def test_figures_move_offline_by_touch_and_by_keyboard(site):
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_figures_move_offline_by_touch_and_by_keyboard(site, theme):
     with chromium() as browser:
         phone = {"width": 375, "height": 800}
-        page = browser.new_page(viewport=phone, offline=True, has_touch=True)
+        page = browser.new_page(viewport=phone, offline=True, has_touch=True, color_scheme=theme)
         requested = []
         page.on("request", lambda request: requested.append(request.url))
         page.goto((site / "lessons/01_sums.html").as_uri())
@@ -91,6 +92,8 @@ def test_figures_move_offline_by_touch_and_by_keyboard(site):
         expect(rings.get_by_role("checkbox").first).to_be_disabled()
         rings.get_by_role("button", name="Show me").press("Enter")
         expect(rings.locator(".moving text")).to_have_text("[[1. 1.]] ['b', 'a']")
+        paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        expect(rings.locator("..")).to_have_css("background-color", paper)
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
         assert not accessibility_faults(page)
     assert [url for url in requested if not url.startswith((site.as_uri(), "data:"))] == []

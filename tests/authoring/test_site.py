@@ -54,6 +54,10 @@ def test_a_lesson_reads_offline_on_a_phone(site):
     assert [url for url in requested if not url.startswith((site.as_uri(), "data:"))] == []
 
 
+def test_the_theme_leaves_most_of_40_megabytes_to_the_lessons(site):
+    assert sum(path.stat().st_size for path in site.rglob("*")) < 15e6
+
+
 def test_the_site_holds_no_solution(site):
     text = "".join(path.read_text(encoding="utf-8") for path in site.rglob("*.html"))
     assert "Why pears?" in text

@@ -104,6 +104,18 @@ def build_site(course: Course, folder: Path, exercises: Sequence[str] = ()) -> N
         sphinx.build()
         shutil.copytree(pages, folder, dirs_exist_ok=True)
         remove_outdated(folder, pages)
+        lighten(folder, pages, sphinx.config.mathjax_path)
+
+
+def lighten(folder: Path, pages: Path, mathjax: str) -> None:
+    """Take out what the theme and MathJax bring and no page needs, which is half of the site."""
+    static = pages / "_static"
+    bundles = [path for path in static.glob("mathjax/*.js") if path != static / mathjax]
+    for path in [*bundles, *static.rglob("*.map")]:
+        (folder / path.relative_to(pages)).unlink()
+    # Every page asks for this half a megabyte of icons, which the theme also has as a font.
+    for path in static.glob("scripts/fontawesome.js"):
+        (folder / path.relative_to(pages)).write_bytes(b"")
 
 
 def is_our_page(path: Path) -> bool:

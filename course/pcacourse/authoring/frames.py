@@ -71,7 +71,8 @@ def record(live: LiveFigure) -> dict[str, Any]:
     frames = packed([live.frame(state) for state in states])
 
     # Only Python can turn a drag into a slider's value.
-    scene = live.scene() | {"drag": None, "start": dict(live.start), "end": dict(live.end)}
+    scene = live.scene()
+    scene.update(drag=None, start=dict(live.start), end=dict(live.end))
     coarser = False
     for spec in scene["controls"]:
         name = spec["name"]

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 COMMAND = (sys.executable, "-m", "pcacourse")
+# In a hub's terminal, `start` would otherwise serve nothing.
+OFF_THE_HUB = {"JUPYTERHUB_SERVICE_PREFIX": ""}
 
 
 def private_jupyter(home: str | Path) -> dict[str, str]:
@@ -31,7 +33,7 @@ def running(
         subprocess.Popen(
             [*command, *map(str, arguments), "--no-browser", "--port", "0"],
             cwd=cwd,
-            env=os.environ | private_jupyter(home) | (env or {}),
+            env=os.environ | private_jupyter(home) | OFF_THE_HUB | (env or {}),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             text=True,

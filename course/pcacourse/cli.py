@@ -91,23 +91,31 @@ def main() -> None:
 
 @main.command()
 @click.argument("folder", type=FOLDER, required=False)
+@click.option("--copy-only", is_flag=True, help="Fill the folder, and start no server.")
 @browser_option
 @port_option
 @course_option
-def start(folder: Path | None, no_browser: bool, port: int | None, course: Course) -> None:
+def start(
+    folder: Path | None, copy_only: bool, no_browser: bool, port: int | None, course: Course
+) -> None:
     """Open the course in JupyterLab.
 
     Your notebooks are kept in FOLDER, by default pca-notebooks in your home folder.
     Nothing that you have changed there is ever overwritten.
+    On a JupyterHub, you get a link into the server that you already have.
     """
     from pcacourse.learner.folder import fill, find_workspace
-    from pcacourse.server import serve
+    from pcacourse.server import hub_link, serve
 
     folder = (folder or find_workspace()).resolve()
+    link = None if copy_only else hub_link(folder / CONTENTS)
     changes = fill(folder, course)
     click.echo(f"Your notebooks are in {folder}\n{changes}".rstrip())
-    os.environ[COURSE_VARIABLE] = str(course.root)
-    serve(folder, f"/lab/tree/{CONTENTS}", port=port, browser=not no_browser)
+    if link:
+        click.echo(f"Open {CONTENTS} there, or go to this address on your hub:\n\n    {link}")
+    elif not copy_only:
+        os.environ[COURSE_VARIABLE] = str(course.root)
+        serve(folder, f"/lab/tree/{CONTENTS}", port=port, browser=not no_browser)
 
 
 @main.command()

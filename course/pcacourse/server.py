@@ -1,9 +1,11 @@
 """JupyterLab on the loopback address, behind a token, with no use of the network."""
 
+import os
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
@@ -70,6 +72,22 @@ def serve(
     # Queued behind the server's own callback that starts listening.
     server.io_loop.add_callback(print, message, flush=True)
     server.start()
+
+
+def hub_link(file: Path) -> str | None:
+    """Where the user's own server on a JupyterHub shows `file`, or None away from a hub."""
+    if not (prefix := os.environ.get("JUPYTERHUB_SERVICE_PREFIX")):
+        return None
+    # A terminal is told the server's root. A kernel knows only what the hub asked for.
+    named = os.environ.get("JUPYTER_SERVER_ROOT") or os.environ.get("JUPYTERHUB_ROOT_DIR")
+    root = (Path(named).expanduser() if named else Path.home()).resolve()
+    if not file.is_relative_to(root):
+        raise CourseError(
+            f"Your hub shows only what is in {root}. Name a folder there: "
+            f'pca-course start "{root / file.parent.name}"'
+        )
+    server = os.environ.get("JUPYTERHUB_PUBLIC_URL") or prefix
+    return url_path_join(server, "lab/tree", quote(file.relative_to(root).as_posix()))
 
 
 def free_port(port: int) -> int:

@@ -26,7 +26,7 @@ STEP = """() => {
 
 
 def made_up_part() -> dict[str, object]:
-    answers = [
+    answers: list[dict[str, object]] = [
         {"key": str(n), "html": f"<p>{f'Answer {n}. ' * 60}</p>", "given": None, "disputed": []}
         for n in range(STUDENTS)
     ]

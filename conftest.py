@@ -2,6 +2,7 @@ import os
 from unittest import mock
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 
 import pcacourse
@@ -37,7 +38,8 @@ def folder_for_examples(request, monkeypatch):
         folder /= "exercises/wine"
         monkeypatch.setattr("IPython.display.display", lambda card, **_: print(card["text/plain"]))
     monkeypatch.chdir(folder)
-    with plt.rc_context():
+    # A notebook that ran in this process may have changed how numbers are printed.
+    with plt.rc_context(), np.printoptions(precision=8, suppress=False):
         yield
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from pcacourse.grading.review.questions import Written
 from pcacourse.grading.review.rubrics import Given, RubricLine
+from pcacourse.grading.review.written import Written
 from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.gradebook import open_gradebook, save_hand_marks
 

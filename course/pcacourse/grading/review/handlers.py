@@ -12,13 +12,13 @@ from pcacourse.course import CourseError
 from pcacourse.grading.reports.publishing import current_rows
 from pcacourse.grading.review.giving import change_lines, give
 from pcacourse.grading.review.page import marking_page
-from pcacourse.grading.review.questions import (
+from pcacourse.grading.review.rubrics import Given, RubricLine, Rubrics, finite, open_rubrics
+from pcacourse.grading.review.written import (
     Written,
     for_the_page,
     lines_for_the_page,
     written_questions,
 )
-from pcacourse.grading.review.rubrics import Given, RubricLine, Rubrics, finite, open_rubrics
 from pcacourse.grading.store.classroom import Classroom
 
 

@@ -13,8 +13,8 @@ from pcacourse.grading.reports import history
 from pcacourse.grading.reports.publishing import current_rows, printable, publish
 from pcacourse.grading.review.giving import give
 from pcacourse.grading.review.page import marking_page
-from pcacourse.grading.review.questions import Written, for_the_page, written_questions
 from pcacourse.grading.review.rubrics import Given, Rubrics, open_rubrics
+from pcacourse.grading.review.written import Written, for_the_page, written_questions
 from pcacourse.grading.store.classroom import Classroom, check_is_class, digest_of, locked
 
 MAX_BYTES = 50_000_000

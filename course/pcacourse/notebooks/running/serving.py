@@ -49,9 +49,10 @@ def preload(modules: Iterable[str], tables: Iterable[str]) -> None:
 @cache
 def private_paths() -> list[str]:
     """Warnings and errors name the marker's folders, which are not for a feedback page."""
-    folders = {str(path.parent) for path in own_software()}
-    # As JSON spells them, the longest first. One as short as /usr could be part of a picture.
-    return sorted((json.dumps(f)[1:-1] for f in folders if len(f) > 8), key=len, reverse=True)
+    # One as short as /usr could be part of a picture, so it is hidden with the name after it.
+    folders = {path.parent if len(str(path.parent)) > 8 else path for path in own_software()}
+    # As JSON spells them, the longest first.
+    return sorted((json.dumps(str(f))[1:-1] for f in folders), key=len, reverse=True)
 
 
 def serve(shell: Shell, channel: socket.socket) -> None:

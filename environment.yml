@@ -42,6 +42,7 @@ dependencies:
   - xlsxwriter>=3.2
   # For the tests.
   - hypothesis
+  - jupyterhub>=5
   - mypy
   - nbval
   - pip

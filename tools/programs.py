@@ -21,3 +21,12 @@ def find_rscript() -> str:
     if not (found := shutil.which("Rscript")):
         raise NotInstalled("Needs R: install it from r-project.org, or Debian's r-base-core.")
     return found
+
+
+def find_hub_proxy() -> str:
+    if not (found := shutil.which("configurable-http-proxy")):
+        raise NotInstalled(
+            "Needs JupyterHub's proxy: install Debian's node-configurable-http-proxy, "
+            "or run `npm install -g configurable-http-proxy`."
+        )
+    return found

@@ -18,6 +18,15 @@ LOOPBACK = "127.0.0.1"
 LAB = ("jupyterlab", "jupyter_server_terminals")
 # No pop-ups, and no plugin that would call the internet or a server extension that is not loaded.
 LAB_SETTINGS = Path(__file__).with_name("lab")
+# What a hub's servers take too, in course/hub/.
+COURSE_OPTIONS = {
+    "ServerApp.kernel_spec_manager_class": "pcacourse.kernel.OwnKernel",
+    "ServerApp.kernel_websocket_connection_class": "pcacourse.server.PromptConnection",
+    "LabApp.app_settings_dir": str(LAB_SETTINGS),
+    "LabApp.news_url": None,
+    "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    "LabApp.extension_manager": "readonly",
+}
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
@@ -50,16 +59,11 @@ def serve(
         "ServerApp.open_browser": browser,
         "ServerApp.allow_root": True,
         "ServerApp.log_level": "ERROR",
-        "ServerApp.kernel_spec_manager_class": "pcacourse.kernel.OwnKernel",
-        "ServerApp.kernel_websocket_connection_class": "pcacourse.server.PromptConnection",
         "MappingKernelManager.transport_encryption": "auto",
         "LabApp.log_level": "ERROR",
-        "LabApp.app_settings_dir": LAB_SETTINGS,
         # A wheel installs our extension where JupyterLab looks, but a checkout does not.
         "LabApp.extra_labextensions_path": LAB_SETTINGS,
-        "LabApp.news_url": None,
-        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-        "LabApp.extension_manager": "readonly",
+        **COURSE_OPTIONS,
         "LabApp.workspaces_dir": root.resolve() / STATE / "workspaces",
     }
     server = kind.instance(jpserver_extensions=dict.fromkeys(extensions, True))

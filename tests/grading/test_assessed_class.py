@@ -10,11 +10,12 @@ from nbformat.v4 import new_code_cell, new_notebook
 from made_up_class import MarkedClass, hand_in
 from new_exercises import assessed_course, run
 from pcacourse.grading.demo import filled_in, model_answers
+from pcacourse.grading.intake.id_line import typed_id
 from pcacourse.grading.reports.publishing import current_rows
 from pcacourse.grading.review.rubrics import Rubrics
 from pcacourse.grading.review.written import for_the_page, written_questions
 from pcacourse.grading.store.classroom import Classroom, HandIn, Student
-from pcacourse.grading.typed_ids import doubts_about, typed_id
+from pcacourse.grading.typed_ids import doubts_about
 from pcacourse.notebooks.parsing import read_notebook
 from tools.lab_server import private_jupyter
 

@@ -12,6 +12,7 @@ from pcacourse.course import Course, CourseError
 from pcacourse.files import is_disk_full, write_whole
 from pcacourse.grading.executors import as_finished
 from pcacourse.grading.exercise import Exercise, load_exercise, questions_of
+from pcacourse.grading.intake.id_line import typed_id
 from pcacourse.grading.marking import Job, Result, mark
 from pcacourse.grading.releases import copy_exercise, is_held, this_release
 from pcacourse.grading.store.classroom import Classroom
@@ -22,7 +23,6 @@ from pcacourse.grading.store.gradebook import (
     save_marks,
     save_student,
 )
-from pcacourse.grading.typed_ids import typed_id
 from pcacourse.notebooks.parsing import parse_notebook
 from pcacourse.notebooks.running.allowances import TimeLimits
 

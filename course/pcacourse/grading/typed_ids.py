@@ -1,39 +1,16 @@
-"""The ID that a student types into an assessed exercise, and the doubts that it can raise."""
+"""The doubts that the IDs typed into an assessed exercise can raise."""
 
-import ast
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
-from nbformat import NotebookNode
-
-from pcacourse.checking.drawing import ID_VARIABLE, spelt_id
+from pcacourse.checking.drawing import spelt_id
 from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.people import ACCOUNTS, DETAILS, Person
 from pcacourse.notebooks.repair import some
 
-ASSIGNMENT = re.compile(rf"^{ID_VARIABLE} *(?:: *str *)?= *(.{{1,300}})$", re.MULTILINE)
 # The kinds of id that a student would take for their own, unlike a platform's account number.
 KNOWN_TO_STUDENTS = ("number", "login")
 MISSING = "No ID could be read, so the values that depend on it earn nothing."
-
-
-def typed_id(notebook: NotebookNode) -> str:
-    """It is read, not run, so no code can show the marker one ID and be judged by another."""
-    found = ""
-    for cell in notebook.cells:
-        for value in ASSIGNMENT.findall(cell.source):
-            with suppress(ValueError, SyntaxError, TypeError):
-                found = spelt_id(ast.literal_eval(value)) or found
-    return found
-
-
-def differ_only_in_id(*notebooks: NotebookNode) -> bool:
-    """They are one piece of assessed work, whatever their outputs and empty cells."""
-    texts = ["\n".join(cell.source for cell in notebook.cells) for notebook in notebooks]
-    rests = {tuple(filter(str.strip, ASSIGNMENT.sub("", text).splitlines())) for text in texts}
-    return len(rests) == 1 and any(map(ASSIGNMENT.search, texts))
 
 
 def doubts_about(

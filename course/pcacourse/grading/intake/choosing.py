@@ -6,10 +6,10 @@ from enum import Enum
 from dateutil.parser import parse
 
 from pcacourse.files import write_whole
+from pcacourse.grading.intake.id_line import differ_only_in_id
 from pcacourse.grading.intake.uploads import Upload, seconds
 from pcacourse.grading.store.classroom import Classroom, HandIn
 from pcacourse.grading.store.migrations import SHORT_DIGEST
-from pcacourse.grading.typed_ids import differ_only_in_id
 from pcacourse.notebooks.parsing import parse_notebook
 from pcacourse.notebooks.repair import some
 

@@ -22,6 +22,7 @@ from tools.lab_server import running
 from tools.refresh import LESSONS, ROOT, is_live, read
 
 MOVES = 9
+REDRAWN = "redrawn(Out[max(Out)])"  # IPython gives up `_` once a lesson has assigned to it.
 
 RIVAL = f"""
 import sys
@@ -105,7 +106,7 @@ def with_rivals(lesson: NotebookNode) -> tuple[NotebookNode, list[str]]:
         if cell.cell_type == "code":
             cells.append(nbformat.v4.new_code_cell(cell.source, metadata=cell.metadata))
             if is_live(cell):
-                cells.append(nbformat.v4.new_code_cell("redrawn(_)"))
+                cells.append(nbformat.v4.new_code_cell(REDRAWN))
                 names.append(cell.id)
     return nbformat.v4.new_notebook(cells=cells, metadata=lesson.metadata), names
 
@@ -119,7 +120,7 @@ def measure(
     open_notebook(page, address, path.name)
     run_all(page)
     cells = page.locator(".jp-CodeCell")
-    places = [place for place, cell in enumerate(notebook.cells) if cell.source == "redrawn(_)"]
+    places = [place for place, cell in enumerate(notebook.cells) if cell.source == REDRAWN]
     for name, place in zip(names, places, strict=True):
         cells.nth(place - 1).scroll_into_view_if_needed()
         figure = cells.nth(place - 1).locator(".pcalib-live")

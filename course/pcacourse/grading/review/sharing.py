@@ -18,6 +18,7 @@ from pcacourse.grading.review.written import Written, for_the_page, written_ques
 from pcacourse.grading.store.classroom import Classroom, check_is_class, digest_of, locked
 
 MAX_BYTES = 50_000_000
+REPLACED = "for answers that have since been replaced"
 
 
 def share(root: Path, folder: Path, markers: Sequence[str], overlap: float) -> str:
@@ -76,10 +77,10 @@ def merge(root: Path, paths: Sequence[Path]) -> str:
         for path, (marker, marks) in zip(paths, files, strict=True):
             with open_rubrics(root) as rubrics:
                 questions = written_questions(classroom, current_rows(classroom), rubrics)
-                counts = Counter({"for answers that have since been replaced": 0})
+                counts = Counter({REPLACED: 0})
                 for question in questions:
                     counts += take(classroom, question, marks.pop(question.id, {}))
-                counts["for answers that have since been replaced"] += sum(map(len, marks.values()))
+                counts[REPLACED] += sum(map(len, marks.values()))
             changes = history.record_changes(classroom, current_rows(classroom), marker)
             tally = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
             said.append(f"{path.name}, from {marker}: {tally or 'no marks'}.")
@@ -117,7 +118,7 @@ def take(classroom: Classroom, question: Written, marks: dict[str, Given]) -> Co
     judgements: dict[str, Given | None] = {}
     for key, given in marks.items():
         if key not in question.answers:
-            counts["for answers that have since been replaced"] += 1
+            counts[REPLACED] += 1
             continue
         merged = rubric.merged.setdefault(key, {})
         if given.at <= merged.get(given.by, -1):

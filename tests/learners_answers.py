@@ -10,6 +10,7 @@ from pathlib import Path
 from textwrap import indent
 
 import nbformat
+import numpy as np
 
 from pcacourse.checking.collecting import collect
 from pcacourse.checking.judging import judge
@@ -26,9 +27,22 @@ def keys_of(name):
     return read_visible(tasks if tasks.is_dir() else ROOT / "exercises" / name).keys
 
 
+def svd(X):
+    return np.linalg.svd(X, full_matrices=False)
+
+
+def largest_first(values, vectors):
+    return values[::-1], vectors[:, ::-1]
+
+
+def eigen(S, sort=largest_first):
+    return sort(*np.linalg.eigh(S))
+
+
 @cache
 def namespace_of(earlier_cells):
-    namespace = {}
+    """What those cells define, with `svd` and `eigen` as shorthand."""
+    namespace = {"svd": svd, "eigen": eigen}
     exec(earlier_cells, namespace)
     return namespace
 

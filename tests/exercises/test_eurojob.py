@@ -1,10 +1,9 @@
 """The eurojob exercise: the verdicts on what learners type, and the numbers that it quotes."""
 
-import numpy as np
 import pandas as pd
 import pytest
 
-from learners_answers import assert_verdict, each_answer, namespace_of, unquoted, verdict
+from learners_answers import assert_verdict, each_answer, eigen, namespace_of, unquoted, verdict
 from pcalib import fit, load
 
 EARLIER_CELLS = """
@@ -33,14 +32,6 @@ def test_the_verdict(question, expected, code):
     assert_verdict(namespace_of(EARLIER_CELLS), question, expected, code)
 
 
-def eigen_of(matrix, sort):
-    return sort(*np.linalg.eigh(matrix))
-
-
-def largest_first(values, vectors):
-    return values[::-1], vectors[:, ::-1]
-
-
 @pytest.mark.parametrize(
     ("question", "answer"),
     [
@@ -59,10 +50,10 @@ def test_a_published_figure_or_another_good_answer_is_right(question, answer):
     ("question", "answer", "mistake"),
     [
         ("strongest_pair", lambda t: t.corr().abs().stack().idxmax(), "diagonal_kept"),
-        ("correlation_pca", lambda t: eigen_of(t.cov(), largest_first), "no_scaling"),
+        ("correlation_pca", lambda t: eigen(t.cov()), "no_scaling"),
         (
             "correlation_pca",
-            lambda t: eigen_of((t / t.std(ddof=0)).cov(), largest_first),
+            lambda t: eigen((t / t.std(ddof=0)).cov()),
             "mixed_divisors",
         ),
         ("formula", lambda t, v: (v / t.std(), -t.mean() @ v), "no_centring"),

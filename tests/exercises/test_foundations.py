@@ -3,20 +3,13 @@
 import numpy as np
 import pytest
 
-from learners_answers import assert_verdict, each_answer, namespace_of, unquoted, verdict
+from learners_answers import assert_verdict, each_answer, eigen, namespace_of, unquoted, verdict
 from pcalib import fit, load
 
 EARLIER_CELLS = """
 import numpy as np
 import pandas as pd
 from numpy.linalg import eigh, norm
-
-def svd(X):
-    return np.linalg.svd(X, full_matrices=False)
-
-def eigen(S):
-    values, V = eigh(S)
-    return values[::-1], V[:, ::-1]
 """
 SVD = "n = len(t); U, d, Vt = svd(t - t.mean(axis=0)); "
 KEPT = "kept = (X @ w / norm(w)).var(ddof=1); "
@@ -63,10 +56,6 @@ def svd(table):
     return np.linalg.svd(centred(table), full_matrices=False)
 
 
-def eigen_of(matrix, sort):
-    return sort(*np.linalg.eigh(matrix))
-
-
 def with_columns_of_vt(table, k):
     Vt = svd(table).Vh
     return centred(table) @ Vt[:, :k] @ Vt[:, :k].T + table.mean(axis=0)
@@ -81,7 +70,7 @@ def with_columns_of_vt(table, k):
         ("pca_by_eigen", lambda t: np.linalg.eigh(np.cov(t.T)), "eigh_ascending"),
         (
             "pca_by_eigen",
-            lambda t: eigen_of(np.cov(t.T), lambda a, V: (a[::-1], V[::-1])),
+            lambda t: eigen(np.cov(t.T), lambda a, V: (a[::-1], V[::-1])),
             "rows_sorted",
         ),
         ("pca_by_svd", lambda t: (svd(t).S ** 2 / (len(t) - 1), svd(t).U), "u_for_scores"),

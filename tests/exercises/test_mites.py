@@ -14,9 +14,6 @@ from sklearn.decomposition import PCA
 from pcalib import fit, load
 from pcalib.preparing import Prepared
 
-def svd(X):
-    return np.linalg.svd(X, full_matrices=False)
-
 def expected(P):
     return np.outer(P.sum(axis=1), P.sum(axis=0))
 

@@ -13,13 +13,6 @@ import pandas as pd
 from numpy.linalg import eigh
 from pcalib import load
 
-def svd(X):
-    return np.linalg.svd(X, full_matrices=False)
-
-def eigen(S):
-    values, V = eigh(S)
-    return values[::-1], V[:, ::-1]
-
 protein = load("protein")
 draws = np.random.default_rng(7).integers(25, size=(1000, 25))
 values, vectors = eigh([np.corrcoef(rows.T) for rows in protein.to_numpy()[draws]])

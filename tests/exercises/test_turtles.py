@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from learners_answers import assert_verdict, each_answer, namespace_of, unquoted, verdict
+from learners_answers import assert_verdict, each_answer, eigen, namespace_of, unquoted, verdict
 from pcalib import fit, load
 
 EARLIER_CELLS = """
@@ -11,13 +11,6 @@ import numpy as np
 import pandas as pd
 from numpy.linalg import eigh
 from pcalib import fit, load
-
-def svd(X):
-    return np.linalg.svd(X, full_matrices=False)
-
-def eigen(S):
-    values, V = eigh(S)
-    return values[::-1], V[:, ::-1]
 
 females = np.log(load("turtles").loc[25:].drop(columns="sex"))
 with_her, without = fit(females, scale=False), fit(females.drop(34), scale=False)
@@ -64,14 +57,6 @@ def test_the_verdict(question, expected, code):
     assert_verdict(namespace_of(EARLIER_CELLS), question, expected, code)
 
 
-def eigen_of(matrix, sort):
-    return sort(*np.linalg.eigh(matrix))
-
-
-def largest_first(values, vectors):
-    return values[::-1], vectors[:, ::-1]
-
-
 @pytest.mark.parametrize(
     ("question", "answer"),
     [
@@ -89,7 +74,7 @@ def test_a_published_figure_or_another_good_answer_is_right(question, answer):
         ("log_shells", lambda t, sex: np.log1p(t[t["sex"] == sex].iloc[:, 1:]), "other_logarithm"),
         (
             "from_covariance",
-            lambda S: eigen_of(np.cov(S.T), largest_first),
+            lambda S: eigen(np.cov(S.T)),
             "covariance_taken_twice",
         ),
         ("oddest", lambda Z: (Z / Z.std()).abs().max(axis=1).argmax(), "position_for_label"),

@@ -11,13 +11,6 @@ import pandas as pd
 from numpy.linalg import eigh
 from pcalib import fit, load
 
-def svd(X):
-    return np.linalg.svd(X, full_matrices=False)
-
-def eigen(S):
-    values, V = eigh(S)
-    return values[::-1], V[:, ::-1]
-
 wine = load("wine")
 kept = wine.drop(index=122, columns="cultivar")
 wine_pc1 = fit(kept, scale=True).loadings["PC1"].to_numpy()

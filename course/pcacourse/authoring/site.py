@@ -8,7 +8,6 @@ import re
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,9 +15,9 @@ import nbformat
 from nbformat import NotebookNode
 
 from pcacourse.authoring.recordings import FRAMES, player_script, with_recordings
+from pcacourse.authoring.republishing import Publication
 from pcacourse.authoring.staging import for_students
-from pcacourse.course import CONTENTS, Course, CourseError, require_empty
-from pcacourse.files import files_in
+from pcacourse.course import CONTENTS, Course, CourseError
 from pcacourse.overview import CONCEPT_TEST, overview
 
 try:
@@ -86,8 +85,8 @@ SETTINGS = {
 
 def build_site(course: Course, folder: Path, exercises: Sequence[str] = ()) -> None:
     """Write the lessons and the named exercises (by default all), over any earlier site."""
-    if not is_our_page(folder / "index.html"):
-        require_empty(folder)
+    site = Publication(FOOTER, ATTACHMENTS)
+    site.require_room(folder)
     with (
         for_students(course, exercises) as staged,
         TemporaryDirectory() as scratch,
@@ -102,8 +101,7 @@ def build_site(course: Course, folder: Path, exercises: Sequence[str] = ()) -> N
         )
         sphinx.set_html_assets_policy("always")  # A quick question may hold a page's only formula.
         sphinx.build()
-        shutil.copytree(pages, folder, dirs_exist_ok=True)
-        remove_outdated(folder, pages)
+        site.copy(pages, folder)
         lighten(folder, pages, sphinx.config.mathjax_path)
 
 
@@ -116,21 +114,6 @@ def lighten(folder: Path, pages: Path, mathjax: str) -> None:
     # Every page asks for this half a megabyte of icons, which the theme also has as a font.
     for path in static.glob("scripts/fontawesome.js"):
         (folder / path.relative_to(pages)).write_bytes(b"")
-
-
-def is_our_page(path: Path) -> bool:
-    page = path.read_bytes() if path.suffix == ".html" and path.is_file() else b""
-    return FOOTER.encode() in page
-
-
-def remove_outdated(folder: Path, pages: Path) -> None:
-    """Delete what only an earlier site had. Files that its owner put beside it stay."""
-    for path in files_in(folder):
-        name = path.relative_to(folder)
-        if not (pages / name).exists() and (name.parts[0] in ATTACHMENTS or is_our_page(path)):
-            path.unlink()
-            with suppress(OSError):  # The folder holds something else too.
-                path.parent.rmdir()
 
 
 def write_source(course: Course, source: Path, pages: Path) -> None:

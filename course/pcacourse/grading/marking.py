@@ -12,10 +12,10 @@ from pcacourse.checking.verdicts import Verdict
 from pcacourse.checking.whole_notebook import mark_notebook
 from pcacourse.grading.exercise import Exercise
 from pcacourse.grading.given_cells import shown_once
-from pcacourse.grading.reports import markup
 from pcacourse.grading.reports.sanitising import error, safe_outputs, safe_prose
 from pcacourse.grading.sandbox.launcher import shared_launcher
 from pcacourse.grading.store.classroom import Record, digest_of
+from pcacourse.notebooks import markup
 from pcacourse.notebooks.matching import grade_id, is_answer, is_marked, is_test
 from pcacourse.notebooks.parsing import parse_notebook, text
 from pcacourse.notebooks.running.allowances import TimeLimits

@@ -14,8 +14,8 @@ from markupsafe import Markup
 from pcacourse.checking.verdicts import paragraph
 from pcacourse.files import files_in, write_whole
 from pcacourse.grading.grades import Row
-from pcacourse.grading.reports.markup import markdown
 from pcacourse.grading.store.classroom import Classroom, digest_of
+from pcacourse.notebooks.markup import markdown
 
 TEMPLATES = Environment(
     loader=PackageLoader("pcacourse.grading.reports"),

@@ -8,7 +8,6 @@ from pcacourse.course import Course
 from pcacourse.grading.grades import Row, grade_rows, may_deduct_itself, write_grades
 from pcacourse.grading.intake.account import ACCOUNT
 from pcacourse.grading.reports.history import HISTORY, record_changes
-from pcacourse.grading.reports.markup import course_markdown
 from pcacourse.grading.reports.matches import note_matches
 from pcacourse.grading.reports.pages import write_feedback, write_report
 from pcacourse.grading.reports.returning import write_returns
@@ -17,6 +16,7 @@ from pcacourse.grading.reports.totals import TOTALS, on_few_takers, write_questi
 from pcacourse.grading.store.classroom import Classroom
 from pcacourse.grading.store.gradebook import open_gradebook, read_marks, rename_students
 from pcacourse.grading.store.policy import POLICY, Policy, offer_policy, read_policy
+from pcacourse.notebooks.markup import course_markdown
 from pcacourse.notebooks.parsing import read_notebook
 from pcacourse.notebooks.repair import some
 from pcacourse.notebooks.solved import solved_questions

@@ -10,7 +10,7 @@ from typing import Any
 import nh3
 from nbformat import NotebookNode
 
-from pcacourse.grading.reports import markup
+from pcacourse.notebooks import markup
 from pcacourse.notebooks.parsing import mapping, text
 from pcacourse.notebooks.running.allowances import LONGEST_TABLE
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from pcacourse.course import Course
 from pcacourse.grading.grades import Row
-from pcacourse.grading.reports.markup import course_markdown, markdown
 from pcacourse.grading.review.rubrics import Given, Rubric, RubricLine, Rubrics
 from pcacourse.grading.store.classroom import Classroom, digest_of
+from pcacourse.notebooks.markup import course_markdown, markdown
 from pcacourse.notebooks.parsing import read_notebook
 from pcacourse.notebooks.solved import Solved, solved_questions
 

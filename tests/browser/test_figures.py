@@ -169,6 +169,11 @@ def test_tabbing_to_a_slider_brings_its_whole_figure_on_screen(lab, line):
 
 
 def test_a_busy_kernel_never_leaves_old_numbers_beside_a_new_setting(lab, line, folder):
+    # Shown afresh, the figure has no frames in hand.
+    lab.mouse.move(0, 0)
+    line.locator(".pcalib-live").evaluate("(figure) => figure.classList.add('old')")
+    run(lab, "line")
+    expect(line.locator(".pcalib-live:not(.old)")).to_be_visible()
     run(lab, "still", "import os, time\nwhile not os.path.exists('go'): time.sleep(0.05)")
     line.get_by_role("slider").fill("33")
     expect(line.locator(".moving").get_by_text(AT_FIRST)).to_be_hidden()

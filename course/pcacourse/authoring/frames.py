@@ -64,14 +64,13 @@ def packed(frames: list[str]) -> bytes:
 
 def record(live: LiveFigure) -> dict[str, Any]:
     """A scene for recorded.js, and its frames in the order of `itertools.product`."""
-    first = live.frame(live.start)
-    frame_bytes = len(packed([first, live.frame(live.end)])) // 2
+    scene = live.scene()
+    frame_bytes = len(packed([scene["first"], live.frame(live.end)])) // 2
     stops = choose_stops(live, min(MAX_FRAMES, MAX_BYTES // frame_bytes))
     states = (dict(zip(stops, each, strict=True)) for each in product(*stops.values()))
     frames = packed([live.frame(state) for state in states])
 
     # Only Python can turn a drag into a slider's value.
-    scene = live.scene()
     scene.update(drag=None, start=dict(live.start), end=dict(live.end))
     coarser = False
     for spec in scene["controls"]:
@@ -83,7 +82,7 @@ def record(live: LiveFigure) -> dict[str, Any]:
             spec["stops"] = list(range(len(kept)))
             for state in (scene["start"], scene["end"]):
                 state[name] = kept.index(state[name])
-    scene |= {"first": first, "note": limits(live, coarser)}
+    scene["note"] = limits(live, coarser)
     return {"scene": scene, "frames": base64.b64encode(frames).decode()}
 
 

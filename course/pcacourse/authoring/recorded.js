@@ -38,8 +38,7 @@ function playRecording(box) {
     frames ? show() : load();
   };
 
-  const player = play({ ...scene, style: scene.style + ON_THE_SITE }, { ask, late: LOADING, hint: "" });
-  player.showFrame(scene.first, scene.start);
+  const player = play({ ...scene, style: scene.style + ON_THE_SITE }, { ask, expect() {}, late: LOADING, hint: "" });
   scene.controls.forEach(({ kind }, number) => {
     const inputs = player.element.shadowRoot.querySelectorAll(`[data-control="${number}"] input`);
     if (kind === "ticks") inputs.forEach((input) => (input.disabled = true));

@@ -4,6 +4,14 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 const clamp = (fraction) => Math.min(1, Math.max(0, fraction));
 const toData = ({ x, y }, [across, up]) => [x[0] + across * (x[1] - x[0]), y[0] + up * (y[1] - y[0])];
 const toFractions = ({ x, y }, [a, b]) => [(a - x[0]) / (x[1] - x[0]), (b - y[0]) / (y[1] - y[0])];
+const toggled = (ticked, i) => (ticked.includes(i) ? ticked.filter((other) => other !== i) : [...ticked, i]);
+
+// The rings' places, once an arrow key has moved one of them.
+function nudged(spec, points, ring, { key, shiftKey }) {
+  const step = shiftKey ? 0.1 : 0.01;
+  const fractions = toFractions(spec, points[ring]).map((f, axis) => clamp(f + step * ARROWS[key][axis]));
+  return points.with(ring, toData(spec, fractions));
+}
 
 function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
@@ -62,9 +70,7 @@ const CONTROLS = {
   },
   ticks(spec, set, get) {
     const [element, inputs] = boxes("checkbox", spec);
-    inputs.forEach((input, i) => {
-      input.oninput = () => set(input.checked ? [...get(), i] : get().filter((other) => other !== i));
-    });
+    inputs.forEach((input, i) => (input.oninput = () => set(toggled(get(), i))));
     return [element, (ticked) => inputs.forEach((input, i) => (input.checked = ticked.includes(i)))];
   },
   menu({ label, options }, set) {
@@ -82,13 +88,12 @@ const CONTROLS = {
     const area = overAxes(spec, "handles");
     const rings = spec.names.map((name, i) => {
       const ring = make("button", { "aria-label": `${name}: drag it, or use the arrow keys` });
-      const moveTo = (fractions) => set(get().with(i, toData(spec, fractions)));
-      onDrag(ring, ring, () => (event) => moveTo(pointerIn(area, event)));
+      const follow = (event) => set(get().with(i, toData(spec, pointerIn(area, event))), { dragged: true });
+      onDrag(ring, ring, () => follow);
       ring.onkeydown = (event) => {
         if (!(event.key in ARROWS)) return;
         event.preventDefault();
-        const step = event.shiftKey ? 0.1 : 0.01;
-        moveTo(toFractions(spec, get()[i]).map((f, axis) => clamp(f + step * ARROWS[event.key][axis])));
+        set(nudged(spec, get(), i, event), { ring: i });
       };
       return ring;
     });

@@ -20,7 +20,6 @@ import asyncio
 import base64
 import io
 import textwrap
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -36,13 +35,14 @@ from matplotlib.transforms import Bbox
 
 from pcalib.plots.style import STYLE
 from pcalib.widgets.engine.controls import Control, Drag
+from pcalib.widgets.engine.frame_queue import FrameQueue
 from pcalib.widgets.engine.linked import LinkedWidget, script
 from pcalib.widgets.engine.svg import POINTS_PER_INCH, to_svg
 
 PIXELS_PER_INCH = 96
 STILL_DPI = 132
 LETTERS_PER_INCH = 14
-PLAYER = [Path(__file__).with_name(name) for name in ("controls.js", "player.js")]
+PLAYER = [Path(__file__).with_name(name) for name in ("controls.js", "guesses.js", "player.js")]
 _UNSIGNED = {"Software": None}
 
 # Decorates a function that draws a live figure.
@@ -131,7 +131,7 @@ class LiveFigure:
         return png.getvalue()
 
     def scene(self) -> dict[str, Any]:
-        """All that player.js needs, but for the frames."""
+        """All that player.js needs, but for the frames after the first."""
         drag = None
         if self.drag:
             sliders = self.drag.steer(np.zeros(2), np.ones(2), self.read(self.start))
@@ -141,6 +141,7 @@ class LiveFigure:
             "controls": [{"name": name, **each.spec()} for name, each in self.controls.items()],
             "description": self.description,
             "drag": drag,
+            "first": self.frame(self.start),
             "start": self.start,
             "end": self.end,
             "style": Path(__file__).with_name("live.css").read_text(encoding="utf-8"),
@@ -159,42 +160,45 @@ class LiveFigure:
 
 
 class _View(LinkedWidget):
-    """One showing of a live figure.
-
-    ipywidgets sends one change at a time and keeps only the newest of those that wait, so a fast
-    drag never queues up behind the hand.
-    """
+    """One showing of a live figure. `state` follows the controls, and setting it moves them."""
 
     _esm = script(*PLAYER, Path(__file__).with_name("live.js"))
 
     scene = traitlets.Dict().tag(sync=True)
-    frame = traitlets.Dict().tag(sync=True)
     state = traitlets.Dict().tag(sync=True, echo_update=False)
+    request = traitlets.Dict().tag(sync=True, echo_update=False)
     pointer = traitlets.Dict().tag(sync=True, echo_update=False)
 
     def __init__(self, live: LiveFigure) -> None:
-        super().__init__(scene=live.scene(), state=live.start, frame=_frame(live, live.start))
+        super().__init__(scene=live.scene(), state=live.start)
         self._live = live
-        self._thread = threading.current_thread()
+        self._frames = FrameQueue(live.frame, self._send_frame, self._rest)
+        self._waiting: dict[str, Any] = {}
         self._loop = asyncio.get_event_loop()
-        self.observe(self._on_state, "state")
-        self.observe(self._on_pointer, "pointer")
+        self.observe(lambda change: self._note(change.name, change.new), ["request", "pointer"])
+        self.on_msg(lambda _view, guesses, _buffers: self._note("guesses", guesses))
 
-    def _on_pointer(self, _: Any) -> None:
-        self.state = self._live.steer(self.pointer)
-
-    def _on_state(self, _: Any) -> None:
+    def _note(self, kind: str, message: Any) -> None:
         # Some JupyterLab versions call from another thread, and matplotlib is not thread-safe.
-        if threading.current_thread() is self._thread:
-            self._redraw()
+        self._waiting[kind] = message
+        self._loop.call_soon_threadsafe(self._answer, kind)
+
+    def _answer(self, kind: str) -> None:
+        """Only the newest message of each kind is answered."""
+        if (message := self._waiting.pop(kind, None)) is None:
+            return
+        if kind == "request":
+            self._frames.request(message["wanted"], message["guesses"])
+        elif kind == "guesses":
+            self._frames.request(None, message)
         else:
-            self._loop.call_soon_threadsafe(self._redraw)
+            state = self._live.steer(message)
+            self.send({"state": state, "svg": self._live.frame(state), "steered": True})
 
-    def _redraw(self) -> None:
-        if self.state != self.frame["state"]:
-            self.frame = _frame(self._live, self.state)
+    def _send_frame(self, state: dict[str, Any], svg: str) -> None:
+        self.send({"state": state, "svg": svg})
 
-
-def _frame(live: LiveFigure, state: dict[str, Any]) -> dict[str, Any]:
-    """A frame says which state it shows, so that the browser can tell when it is out of date."""
-    return {"svg": live.frame(state), "state": state}
+    def _rest(self) -> None:
+        # The artists go back from the last guess to where the reader has them.
+        self._live.update(**self._live.read(self.state))
+        self.send({})

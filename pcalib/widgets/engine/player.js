@@ -1,7 +1,8 @@
 // Shows a live figure and reports its controls. It does no statistics, and does not know where its
-// frames come from. It follows controls.js in one script.
+// frames come from. It follows controls.js and guesses.js in one script.
 
 const GLIDE_MS = 900;
+const GLIDE_STEPS = 54;
 const LATE_MS = 700;
 const SPEAK_MS = 500;
 const HINT = "Drag a ring, or Tab to it and use the arrow keys.";
@@ -19,12 +20,13 @@ function keepInView(figure, controls, panel) {
   panel.addEventListener("click", show);
 }
 
-// `source.ask(state)` is to answer with `showFrame`, and `source.point(drag)` with `showState` too.
+// `source.ask(state, likely)` is to answer with `showFrame`, and `source.point(drag)` with `showState`
+// too. `likely` lists the states that may come next, as does `source.expect(likely)` before any move.
 // `source.late` and `source.hint` may replace the words above.
 function play(scene, source) {
   let state = scene.start;
   let drawn = scene.start;
-  let gliding, late, pause;
+  let gliding, late, pause, underHand;
 
   const background = make("div");
   background.innerHTML = scene.background;
@@ -37,12 +39,15 @@ function play(scene, source) {
   const spoken = make("div", { class: "spoken", role: "status" });
 
   const controls = scene.controls.map((spec, number) => {
-    const set = (value) => {
+    const held = spec.name;
+    const set = (value, { dragged, ring } = {}) => {
       cancelAnimationFrame(gliding);
-      ask({ ...state, [spec.name]: value });
+      const next = { ...state, [held]: value };
+      ask(next, dragged ? [] : neighbours(scene, next, { held, was: state[held], ring }));
     };
     const [element, show] = CONTROLS[spec.kind](spec, set, () => state[spec.name]);
     element.dataset.control = number;
+    onApproach(element, (target) => neighbours(scene, state, { held, ring: [...element.children].indexOf(target) }));
     (spec.kind === "handles" ? stage : panel).append(element);
     return { ...spec, element, show };
   });
@@ -56,6 +61,7 @@ function play(scene, source) {
       const began = { from: at(press), state };
       return (event) => source.point({ ...began, to: at(event), time: event.timeStamp });
     });
+    area.onpointerup = () => source.expect(neighbours(scene, state, { held: steered.name }));
     picture.after(area);
   }
 
@@ -63,28 +69,48 @@ function play(scene, source) {
   const showMe = make("button", { class: "show-me" }, "Show me");
   const reset = make("button", { class: "reset" }, "Reset");
   showMe.hidden = same(scene.start, scene.end);
-  showMe.onclick = () => glide(scene.end, matchMedia("(prefers-reduced-motion)").matches ? 0 : GLIDE_MS);
-  reset.onclick = () => glide(scene.start, 0);
+  const shownWay = () => wayTo(scene.end, matchMedia("(prefers-reduced-motion)").matches ? 1 : GLIDE_STEPS);
+  showMe.onclick = () => glide(shownWay());
+  reset.onclick = () => glide([scene.start]);
+  onApproach(showMe, shownWay);
   panel.append(make("span", { class: "actions" }, showMe, reset));
 
+  // Only a pointer that moves counts: the page may scroll under one that lies still.
+  function onApproach(element, likely) {
+    const notify = ({ target }) => {
+      underHand = target;
+      source.expect(likely(target));
+    };
+    element.addEventListener("pointermove", (event) => event.target === underHand || event.buttons || notify(event));
+    element.addEventListener("pointerleave", () => (underHand = null));
+    for (const sign of ["focusin", "pointerup"]) element.addEventListener(sign, notify);
+  }
+
   function same(one, other) {
-    return scene.controls.every(({ name }) => String(one[name]) === String(other[name]));
+    return keyOf(scene, one) === keyOf(scene, other);
   }
 
-  function ask(wanted) {
+  function ask(wanted, likely) {
     showState(wanted);
-    source.ask(wanted);
+    source.ask(wanted, likely);
   }
 
-  function glide(to, duration) {
-    const [from, began] = [state, performance.now()];
+  // The states that a glide passes through, with its end. It starts and stops gently.
+  function wayTo(to, steps) {
+    const passed = Array.from({ length: steps - 1 }, (_, step) => {
+      const part = (1 - Math.cos((Math.PI * (step + 1)) / steps)) / 2;
+      const between = ({ name, kind }) => [name, BETWEEN[kind]?.(state[name], to[name], part) ?? to[name]];
+      return Object.fromEntries(controls.map(between));
+    });
+    return [...passed, to];
+  }
+
+  function glide(way) {
+    const began = performance.now();
     const step = () => {
-      const time = performance.now() - began;
-      if (time >= duration) return ask(to);
-      const part = (1 - Math.cos((Math.PI * time) / duration)) / 2;
-      const between = ({ name, kind }) => [name, BETWEEN[kind]?.(from[name], to[name], part) ?? to[name]];
-      ask(Object.fromEntries(controls.map(between)));
-      gliding = requestAnimationFrame(step);
+      const place = Math.min(way.length - 1, Math.floor((way.length * (performance.now() - began)) / GLIDE_MS));
+      ask(way[place], way.slice(place + 1));
+      if (place < way.length - 1) gliding = requestAnimationFrame(step);
     };
     cancelAnimationFrame(gliding);
     step();
@@ -135,5 +161,6 @@ function play(scene, source) {
   const element = make("div", { class: "pcalib-live", style: `max-width:${scene.width}px` });
   element.attachShadow({ mode: "open" }).append(make("style", {}, scene.style), notice, everything, spoken);
   keepInView(element, everything, panel);
+  showFrame(scene.first, scene.start);
   return { element, showState, showFrame, sleep };
 }

@@ -1,6 +1,7 @@
 """Matplotlib artists as compact SVG that takes its ink and paper from the reader's theme."""
 
 import io
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -81,5 +82,6 @@ def to_svg(figure: Figure, artists: Iterable[Artist]) -> str:
         for artist in artists:
             artist.draw(renderer)
         renderer.finalize()
-    svg = page.getvalue()
+    # A new style sheet makes a browser lay out the whole figure again, so live.css has this one.
+    svg = re.sub(r"<style.*?</style>", "", page.getvalue(), count=1)
     return svg[svg.index("<svg") :].replace(INK, "currentColor").replace(PAPER, "var(--paper)")

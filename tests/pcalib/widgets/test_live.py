@@ -67,22 +67,43 @@ def test_the_stored_picture_shows_the_end_of_the_task():
     assert stored == live.still(live.end) != live.still(live.start)
 
 
-def test_changes_from_another_thread_are_drawn_on_the_main_one_and_only_the_newest():
+def watched(live):
+    """A view, and the list of what it sends to the browser."""
+    view, sent = _View(live), []
+    view.send = sent.append
+    return view, sent
+
+
+def test_requests_from_another_thread_are_drawn_on_the_main_one_and_only_the_newest():
     calls = []
 
     async def slide():
-        view = _View(one_dot(calls))
+        view, sent = watched(one_dot(calls))
         calls.clear()
-        hand = threading.Thread(
-            target=lambda: [setattr(view, "state", {"x": x}) for x in (0, 2, 3)]
-        )
+        requests = [{"wanted": {"x": x}, "guesses": []} for x in (0, 2, 3)]
+        hand = threading.Thread(target=lambda: [setattr(view, "request", r) for r in requests])
         hand.start()
         hand.join()
         await asyncio.sleep(0)
-        return view.frame["svg"]
+        return sent
 
-    assert "at 10" in asyncio.run(slide())
+    (frame,) = asyncio.run(slide())
+    assert frame["state"] == {"x": 3} and "at 10" in frame["svg"]
     assert calls == [(10, threading.current_thread())]
+
+
+def test_after_its_guesses_a_figure_stands_where_the_reader_has_it():
+    calls = []
+
+    async def guess():
+        view, sent = watched(one_dot(calls))
+        calls.clear()
+        view.state, view.request = {"x": 2}, {"wanted": None, "guesses": [{"x": 3}]}
+        while {} not in sent:
+            await asyncio.sleep(0.001)
+
+    asyncio.run(guess())
+    assert [x for x, _ in calls] == [10, 5]
 
 
 def test_controls_give_values_and_not_positions():

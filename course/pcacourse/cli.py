@@ -239,6 +239,17 @@ def site(folder: Path, exercises: tuple[str, ...], course: Course) -> None:
 
 
 @main.command()
+@click.argument("folder", type=FOLDER)
+@course_option
+def slides(folder: Path, course: Course) -> None:
+    """Write a deck of slides for each lesson, to lecture from offline."""
+    from pcacourse.authoring.slides.decks import build_slides
+
+    build_slides(course, folder)
+    click.echo(f"The decks are listed in {folder / 'index.html'}")
+
+
+@main.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
     "--versions",

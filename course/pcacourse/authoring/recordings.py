@@ -19,6 +19,7 @@ from pcacourse.files import write_whole
 from pcalib.widgets.engine.live import PLAYER
 
 FRAMES = "_frames"
+LESSONS_AT_ONCE = min(4, os.cpu_count() or 1)
 MAX_SECONDS = 300  # for one lesson
 
 

@@ -3,7 +3,6 @@
 Only the live figures are made afresh, as recordings.
 """
 
-import os
 import re
 import shutil
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbformat import NotebookNode
 
-from pcacourse.authoring.recordings import FRAMES, player_script, with_recordings
+from pcacourse.authoring.recordings import FRAMES, LESSONS_AT_ONCE, player_script, with_recordings
 from pcacourse.authoring.republishing import Publication
 from pcacourse.authoring.staging import for_students
 from pcacourse.course import CONTENTS, Course, CourseError
@@ -36,7 +35,6 @@ FOOTER = "Text under CC BY 4.0 and code under MIT. The data keep their own terms
 # Where the pages' pictures and frames go, and the files that they link to.
 ATTACHMENTS = ("_images", "_downloads", FRAMES)
 SCRIPT = "figures.js"
-LESSONS_AT_ONCE = min(4, os.cpu_count() or 1)
 STYLE = Path(__file__).with_name("site.css")
 NOTICES = {
     "lesson": "A figure with controls moves on this page too. To run the code, and to have your "

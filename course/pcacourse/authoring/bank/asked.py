@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -12,42 +12,53 @@ from nbformat import NotebookNode
 from pcacourse.authoring.bank.kinds import MultipleChoice
 from pcacourse.course import CourseError
 from pcacourse.notebooks.parsing import Unreadable, read_notebook
-from pcalib.widgets.quiz import QuickQuestion, quick_question
+from pcalib.widgets.quiz import QuickQuestion, predict, quick_question
 from pcalib.widgets.self_test import Item, SelfTest
 
 MAKERS: dict[str, Callable[..., Any]] = {
     "quick_question": quick_question,
+    "predict": predict,
     "SelfTest": SelfTest,
     "Item": Item,
 }
-ASKS = re.compile(r"\b(quick_question|SelfTest)\s*\(")
+MARKED = ("quick_question", "SelfTest")
 # A question that leans on its lesson says what it needs under this key, in its cell's metadata.
 CONTEXT = "context"
 HAS_CONTEXT = "context added"
 
 
 def asked_in(path: Path) -> list[MultipleChoice]:
-    try:
-        cells = read_notebook(path).cells
-    except Unreadable as error:
-        raise CourseError(f"{path} {error}.") from error
     questions: list[MultipleChoice] = []
-    for number, cell in enumerate(cells, 1):
-        if cell.cell_type == "code" and ASKS.search(cell.source):
-            try:
-                questions.extend(asked_by(cell, path.stem))
-            except (SyntaxError, TypeError, ValueError, AttributeError) as error:
-                raise CourseError(
-                    f"The question in cell {number} of {path} cannot be read: {error}"
-                ) from error
+    for number, cell in enumerate(read_lesson(path).cells, 1):
+        try:
+            questions.extend(asked_by(cell, path.stem))
+        except (TypeError, ValueError, AttributeError) as error:
+            raise CourseError(
+                f"The question in cell {number} of {path} cannot be read: {error}"
+            ) from error
     return questions
 
 
+def read_lesson(path: Path) -> NotebookNode:
+    try:
+        return read_notebook(path)
+    except Unreadable as error:
+        raise CourseError(f"{path} {error}.") from error
+
+
+def questions_in(cell: NotebookNode, makers: Sequence[str]) -> list[Any]:
+    """What the cell's calls of these `makers` would give."""
+    if cell.cell_type != "code" or not re.search(rf"\b({'|'.join(makers)})\s*\(", cell.source):
+        return []
+    try:
+        return [value_of(n) for n in ast.walk(ast.parse(cell.source)) if called(n) in makers]
+    except (SyntaxError, TypeError, AttributeError) as error:
+        raise ValueError(error) from error
+
+
 def asked_by(cell: NotebookNode, lesson: str) -> Iterator[MultipleChoice]:
-    calls = [n for n in ast.walk(ast.parse(cell.source)) if called(n) in MAKERS.keys() - {"Item"}]
-    for number, call in enumerate(calls, 1):
+    for number, made in enumerate(questions_in(cell, MARKED), 1):
         key = f"{lesson}-{cell.id}" + (f"-{number}" if number > 1 else "")
-        made = value_of(call)
         if isinstance(made, SelfTest):
             yield from from_test(made, key)
         else:

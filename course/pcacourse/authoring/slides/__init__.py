@@ -1,0 +1,1 @@
+"""The `slides` command: a deck for each lesson, made from its cells."""

@@ -10,7 +10,7 @@ from pcacourse.authoring.slides.decks import build_slides
 from pcacourse.course import SYLLABUS, Course, installed_course
 from tools.lab_page import accessibility_faults, chromium
 
-WALL = 95  # words, not counting those in figures, code and its output
+WALL = 90  # words, not counting those in figures, code and its output
 # What is in view on the current slide: its words, its smallest type, and what is off the screen.
 MEASURE = """() => {
   const sheet = Reveal.getCurrentSlide().querySelector(".sheet");

@@ -1,6 +1,7 @@
 """What goes on which slide, in the course's lessons and in an instructor's own."""
 
 import re
+from html import escape
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
@@ -8,13 +9,14 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from pcacourse.authoring.bank.asked import asked_in, read_lesson
 from pcacourse.authoring.slides.decks import lay_out
 from pcacourse.authoring.slides.prose import blocks_in, find_quote, length, sentences
+from pcacourse.authoring.slides.slide import inline
 from pcacourse.authoring.slides.storyboard import Storyboard
 from pcacourse.course import installed_course
 from tools.lesson_parts import is_prediction
 
 COURSE = installed_course()
 LESSONS = [entry for entry in COURSE.entries("lesson") if entry.name != "concept_test"]
-WALL = 85  # words in view at once, a poll's options among them
+WALL = 82  # words in view at once, a poll's options among them
 each_lesson = pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.name)
 
 
@@ -85,7 +87,7 @@ def test_a_lesson_with_no_cues_gets_its_definitions_formulae_and_short_code(tmp_
         "## Recap\n\n- One.\n- Two.",
     )
     _, opening, points, prediction, shown, recap = board.slides
-    assert opening.lead == "Pears vary. **By how much?**"
+    assert opening.lead == 'Pears vary. <strong class="question">By how much?</strong>'
     assert "**range**" in points.lead and "$$r = b - a,$$\n\nwhere $b$ is the top." in points.lead
     assert "chatter" not in points.lead and "chatter" in "".join(points.notes)
     assert "Here is the range" in prediction.lead and "Two" in prediction.views[0]
@@ -93,6 +95,19 @@ def test_a_lesson_with_no_cues_gets_its_definitions_formulae_and_short_code(tmp_
     assert shown.views == ["The range is two, as the pears run from one up to three."]
     assert recap.exhibit.html.count("<li") == 2
     assert [slide.lead for slide in board.spare] == ["Nothing here is in bold."]
+
+
+def test_show_me_waits_for_the_sentence_that_it_shows(tmp_path):
+    cues = {"slides": {"above": ["First", "Why", "Because", "Last"], "show": ["Last"]}}
+    said = new_markdown_cell("First this. Why? Because. An aside. Last that.", metadata=cues)
+    _, slide = slides_of(tmp_path, prints("print(1)", "1"), said).slides
+    assert slide.views == ["First this. Why?", "Because.", "Last that."]
+    assert slide.shows_me == 2
+
+
+@pytest.mark.parametrize("words", ["1. Read the file", "- 3", "> 1", "12 birds"])
+def test_a_heading_or_an_option_is_never_taken_for_a_list(words):
+    assert inline(words) == escape(words)
 
 
 def test_an_answer_never_drifts_to_a_later_output(tmp_path):

@@ -12,6 +12,7 @@ KINDS = {
     "points": list,
     "below": list,
     "omit": list,
+    "show": list,
     "code": list,
     "answer": str,
     "output": bool,

@@ -40,6 +40,7 @@ class Excerpts:
 
     def __post_init__(self) -> None:
         self.omitted = self.cues.quoted("omit", self.find_anywhere) or []
+        self.shown_at = self.cues.quoted("show", self.find)
         rules = {"above": self.comment, "points": self.key_sentences, "below": self.introduction}
         cued = {role: self.cues.quoted(role, self.find) for role in rules}
         self.chosen = {role: places or [] for role, places in cued.items()}
@@ -54,6 +55,12 @@ class Excerpts:
         spans = sorted(span for block, span in self.chosen[role] if block == number)
         return [span.of(self.blocks[number].text) for span in spans]
 
+    def showing(self) -> list[str] | None:
+        """The sentence with which Show me is to play, if a cue names one."""
+        if self.shown_at is None:
+            return None
+        return [span.of(self.blocks[number].text) for number, span in self.shown_at]
+
     def instructions(self, number: int) -> list[str]:
         """A Try it or a break, without what is only for someone at the notebook."""
         text = self.blocks[number].text
@@ -65,11 +72,11 @@ class Excerpts:
         return any(block == number for block, _ in self.omitted)
 
     def find(self, quote: str) -> Place | None:
-        return self.find_anywhere(quote, "paragraph")
+        return self.find_anywhere(quote, ("paragraph", "list"))
 
-    def find_anywhere(self, quote: str, kind: str = "") -> Place | None:
+    def find_anywhere(self, quote: str, kinds: tuple[str, ...] = ()) -> Place | None:
         for number, block in enumerate(self.blocks):
-            if kind in ("", block.kind) and (span := find_quote(quote, block.text)):
+            if (not kinds or block.kind in kinds) and (span := find_quote(quote, block.text)):
                 return number, span
         return None
 

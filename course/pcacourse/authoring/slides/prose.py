@@ -51,7 +51,7 @@ class Span:
             words = re.sub(r"^(\**)([a-z])", lambda m: m[1] + m[2].upper(), words)
         return (
             words
-            if re.search(r"[.?!:][*\"”)]*$", masked(words)) or words.endswith("$$")
+            if re.search(r"[.?!:…][*\"”)]*$", masked(words)) or words.endswith("$$")
             else f"{words}."
         )
 
@@ -80,7 +80,8 @@ def masked(text: str) -> str:
     """The same length, without the stops and stars that code, formulae and links hold."""
 
     def mask(match: re.Match[str]) -> str:
-        ends = re.search(r"(\.\s*\$\$|\?\]\([^)]*\))$", match[0])
+        asks = re.search(r"\?\]\(", match[0]) and not re.match(r" [a-z]", text[match.end() :])
+        ends = asks or re.search(r"\.\s*\$\$$", match[0])
         return "x" * (len(match[0]) - 1) + ("." if ends else "x")
 
     return VERBATIM.sub(mask, text)

@@ -6,14 +6,15 @@ from string import ascii_uppercase
 
 from pcacourse.authoring.slides.excerpts import CAPTION_WORDS, LEANS_BACK, gist
 from pcacourse.authoring.slides.exhibits import Exhibit
-from pcacourse.authoring.slides.prose import Block, in_groups, items_in, length
+from pcacourse.authoring.slides.prose import Block, in_groups, items_in, length, sentences
 from pcacourse.notebooks.markup import markdown
 from pcalib.widgets.quiz import Prediction, QuickQuestion
 
 TWO_LINES = 27  # words
 SLIDE_WORDS = 56
 LIST_WORDS = 66
-MOST_WORDS = 78  # of a table, or of a poll with its answer
+POLL_WORDS = 72  # with its options, or its answer
+TABLE_WORDS = 78
 
 
 @dataclass
@@ -36,7 +37,8 @@ def typeset(text: str) -> str:
 
 
 def inline(text: str) -> str:
-    html = typeset(text)
+    """Words that only look as if they open a list, such as "1. Read", do not."""
+    html = typeset(re.sub(r"^(\d+(?=\. )|(?=[-+*>#] ))", r"\1\\", text))
     return html.removeprefix("<p>").removesuffix("</p>") if html.count("<p>") == 1 else html
 
 
@@ -57,7 +59,7 @@ def table_slides(block: Block, heading: str, lead: str) -> list[Slide]:
     top, rule, *rows = block.text.splitlines()
     tables = [
         re.sub(r"<th[^>]*></th>", "<td></td>", typeset("\n".join([top, rule, *group])))
-        for group in in_groups(rows, MOST_WORDS - length(f"{lead} {top}"))
+        for group in in_groups(rows, TABLE_WORDS - length(f"{lead} {top}"))
     ]
     return [Slide("table", heading, lead, Exhibit(table)) for table in tables]
 
@@ -78,7 +80,7 @@ def poll_slide(asked: QuickQuestion, context: str) -> Slide:
     options, reasons = list(asked.options), list(asked.options.values())
     why = reasons[ascii_uppercase.index(asked.right)]
     question = asking(context, asked.question)
-    crowded = length(" ".join([question, *options, why])) > MOST_WORDS
+    crowded = length(" ".join([question, *options, why])) > POLL_WORDS
     views = [ballot(options), ballot(options, asked.right, why, crowded)]
     notes = [
         f"**{letter}: {'right' if letter == asked.right else 'not so'}.** {reason}"
@@ -99,12 +101,26 @@ def prediction_slide(asked: Prediction, setting: str, figure: Exhibit | None) ->
     return Slide("prediction", "Predict · hands up", lead, exhibit, [ballot(list(asked.options))])
 
 
+def opening_slide(said: list[str]) -> Slide:
+    """The lesson's question, in bold, stands on lines of its own."""
+    lead = re.sub(r"\*\*([^*]+\?)\*\*", r'<strong class="question">\1</strong>', " ".join(said))
+    return Slide("opening", lead=lead)
+
+
+def closing_slide(text: str) -> Slide:
+    """What comes next, with the titles that were links picked out."""
+    said = [span.of(text) for span in sentences(text)[:2]]
+    lead = re.sub(r"\[([^]]*)\]\([^)]*\)", r"<cite>\1</cite>", "\n\n".join(said))
+    return Slide("pause", "Next", lead[:1].upper() + lead[1:])
+
+
 def joined(points: list[str]) -> list[str]:
     """One to a line, but for a sentence that cannot stand alone."""
     lines: list[str] = []
     for point in points:
-        if lines and LEANS_BACK.match(point) and "$$" not in lines[-1] + point:
-            lines[-1] += f" {point}"
+        both = " ".join([*lines[-1:], point])
+        if lines and LEANS_BACK.match(point) and "$$" not in both and length(both) <= CAPTION_WORDS:
+            lines[-1] = both
         else:
             lines.append(point)
     return lines

@@ -16,10 +16,10 @@ from pcacourse.authoring.slides.excerpts import (
     Excerpts,
 )
 from pcacourse.authoring.slides.exhibits import Exhibit, fenced, image_in
-from pcacourse.authoring.slides.prose import TRY_IT, Block, blocks_in, in_groups, length, sentences
+from pcacourse.authoring.slides.prose import TRY_IT, Block, blocks_in, in_groups, length
 from pcacourse.authoring.slides.showing import Shown, next_shown, shown_by
 from pcacourse.authoring.slides.slide import (
-    MOST_WORDS,
+    POLL_WORDS,
     SLIDE_WORDS,
     TWO_LINES,
     Slide,
@@ -29,7 +29,6 @@ from pcacourse.authoring.slides.slide import (
 from pcalib.widgets.quiz import Prediction, QuickQuestion
 
 MOST_POINTS = 4
-HEADING_LETTERS = 66  # on one line
 VERDICT = '<strong class="verdict">'
 NEXT = "**Next:**"
 
@@ -88,9 +87,9 @@ class Storyboard:
 
     def set_scene(self, setting: str, asked: Prediction | QuickQuestion) -> str:
         """What a question needs goes on its slide if there is room, and otherwise before it."""
-        if not setting or length(" ".join([setting, asked.question, *asked.options])) <= MOST_WORDS:
+        if not setting or length(" ".join([setting, asked.question, *asked.options])) <= POLL_WORDS:
             return setting
-        self.add(Slide("opening", "For the next question", setting))
+        self.add(Slide("points", "For the next question", setting))
         return ""
 
     def predict(self, asked: Prediction, cues: Cues, coming: Shown | None) -> None:
@@ -110,8 +109,8 @@ class Storyboard:
             self.lead, self.question, self.answer = [], "", ""
 
     def show(self, exhibit: Exhibit) -> None:
-        heading = self.question if 0 < len(self.question) <= HEADING_LETTERS else self.heading
-        slide = Slide("exhibit", heading, " ".join(self.lead), exhibit, first_click=0)
+        lead = self.question or " ".join(self.lead)
+        slide = Slide("exhibit", self.heading, lead, exhibit, first_click=0)
         if self.steps:
             first, *slide.views = captions(self.steps, exhibit)
             slide.lead = f'<strong class="try">Try it.</strong> {first}'
@@ -122,25 +121,33 @@ class Storyboard:
         self.lead, self.steps, self.question, self.answer = [], [], "", ""
         self.awaits_comment = True
 
-    def comment(self, said: list[str]) -> None:
+    def comment(self, said: list[str], showing: list[str] | None) -> None:
         """The answer to a prediction shares its click with the first words, if there is room."""
-        views = self.latest.views
-        if views and views[-1].startswith(VERDICT) and views[-1].endswith("</strong>"):
-            said = [views.pop(), *said]
-        views += captions(said, self.latest.exhibit)
+        slide = self.latest
+        if slide.views and slide.views[-1].startswith(VERDICT) and slide.views[-1].endswith(">"):
+            said = [slide.views.pop(), *said]
+        waiting: list[str] = []
+        for sentence in said:
+            shows = sentence in (showing or [])
+            if shows or (waiting and waiting[-1].rstrip("*").endswith("?")):
+                slide.views += captions(waiting, slide.exhibit)
+                waiting = []
+            if shows:
+                slide.shows_me = len(slide.views)
+            waiting.append(sentence)
+        slide.views += captions(waiting, slide.exhibit)
 
     def read_prose(self, cues: Cues, before_exhibit: bool) -> None:
         blocks = blocks_in(cues.cell.source)
         opening = len(self.slides) == 1 and not any(b.text.startswith("##") for b in blocks)
         chosen = Excerpts(blocks, cues, self.awaits_comment, before_exhibit, opening)
-        commented = self.latest if self.awaits_comment else None
         for number, block in enumerate(blocks):
             if chosen.is_omitted(number) and block.kind != "paragraph":
                 self.note(block.text)
             elif block.kind == "heading":
                 self.begin(block.text)
-            elif block.kind == "paragraph":
-                self.read_paragraph(chosen, number, commented)
+            elif block.kind == "paragraph" or chosen.of("above", number):
+                self.read_paragraph(chosen, number)
             else:
                 self.read_display(block, blocks[number - 1].text if number else "", cues.cell)
         self.awaits_comment = False
@@ -158,7 +165,7 @@ class Storyboard:
         """What follows the recap, such as the same in R, is for looking up."""
         return self.section == "Recap" != self.heading
 
-    def read_paragraph(self, chosen: Excerpts, number: int, commented: Slide | None) -> None:
+    def read_paragraph(self, chosen: Excerpts, number: int) -> None:
         block = chosen.blocks[number]
         above, points, below = (chosen.of(role, number) for role in ("above", "points", "below"))
         if block.text.startswith(TRY_IT):
@@ -171,16 +178,13 @@ class Storyboard:
             self.add(Slide("pause", "A break", " ".join(chosen.instructions(number))))
             self.latest.notes.append(block.text)
         elif block.text.startswith(NEXT):
-            text = block.text.removeprefix(NEXT).strip()
-            first, *rest = [span.of(text) for span in sentences(text)] or [""]
-            self.latest.notes, self.notes = self.latest.notes + self.notes, []
-            said = " ".join([first[:1].upper() + first[1:], *rest[:1]])
-            self.add(Slide("pause", "Next", said, notes=[block.text]))
+            self.latest.notes, self.notes = self.latest.notes + self.notes, [block.text]
+            self.add(kinds.closing_slide(block.text.removeprefix(NEXT).strip()))
         elif self.is_reference():
             self.note(block.text)
         else:
-            if above and commented is self.latest:
-                self.comment(above)
+            if above and self.awaits_comment:
+                self.comment(above, chosen.showing())
                 self.latest.notes.append(block.text)
             else:
                 points = above + points
@@ -192,16 +196,21 @@ class Storyboard:
     def make_points(self, points: list[str], paragraph: str, opening: bool) -> None:
         """A paragraph's points stay together, and join those before them if there is room."""
         for group in in_groups(points, SLIDE_WORDS):
-            said = " ".join(group) if opening else "\n\n".join(joined(group))
+            said = "\n\n".join(joined(group))
             latest = self.latest
             same = latest.kind == "points" and latest.heading == self.heading
             both = f"{latest.lead}\n\n{said}"
-            if same and length(both) <= SLIDE_WORDS and both.count("\n\n") < MOST_POINTS:
+            if (
+                same
+                and not opening
+                and length(both) <= SLIDE_WORDS
+                and both.count("\n\n") < MOST_POINTS
+            ):
                 latest.lead = both
                 latest.notes, self.notes = latest.notes + self.notes, []
             else:
                 self.add(
-                    Slide("opening", "", said) if opening else Slide("points", self.heading, said)
+                    kinds.opening_slide(group) if opening else Slide("points", self.heading, said)
                 )
             self.latest.notes.append(paragraph)
 

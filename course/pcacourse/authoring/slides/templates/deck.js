@@ -9,14 +9,15 @@ const CODE_SIZE = 30;
 const loaded = new Promise((resolve) => addEventListener("load", resolve));
 const overflows = (box) => box.scrollHeight > box.clientHeight + DESCENDER || box.scrollWidth > box.clientWidth + 1;
 
-// Code is as large as its longest line allows, and a live figure as the height that is left.
+// Code and tables are as large as their width allows, and a live figure as the height that is left.
 // After that, the type gives way.
 function fit(slide) {
   slide.style.display = "block";
   const sheet = slide.querySelector(".sheet");
   const crowded = () => [sheet, ...sheet.querySelectorAll(".body, .shown, pre")].some(overflows);
-  for (const code of sheet.querySelectorAll("pre")) {
-    for (let size = CODE_SIZE; overflows(code) && size > CODE_SIZE / 2; size--) code.style.setProperty("--most", `${size}px`);
+  for (const code of sheet.querySelectorAll("pre, .dataframe")) {
+    const tooWide = () => code.scrollWidth > code.parentElement.clientWidth || overflows(code);
+    for (let size = CODE_SIZE; tooWide() && size > CODE_SIZE / 2; size--) code.style.setProperty("--most", `${size}px`);
   }
   for (const figure of sheet.querySelectorAll(".recorded")) {
     for (let width = figure.clientWidth; crowded() && width >= NARROWEST_FIGURE; width -= 16) {

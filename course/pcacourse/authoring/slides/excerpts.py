@@ -26,6 +26,7 @@ TERSE_WORDS = 9  # A sentence that is shorter needs its neighbour.
 LEANS_BACK = re.compile(r"\**(This|That|These|Those|Such|It|Its|They|Their|But|Yet|Then|So)\b")
 INTRODUCES = re.compile(r"(Here (is|are)|The next figure|Let us)\b")
 RUN_AND = re.compile(r"^Run the cell, and (.)")
+OR_DRAG = " or by dragging in the picture"  # which a recording cannot follow
 AT_A_DESK = re.compile(r"Show me|Run the cell|When you come back")
 Place = tuple[int, Span]  # a block's number, and a stretch of it
 
@@ -66,7 +67,7 @@ class Excerpts:
         text = self.blocks[number].text
         spans = self.free((number, span) for span in sentences(text)[1:])
         steps = [RUN_AND.sub(lambda verb: verb[1].upper(), span.of(text)) for _, span in spans]
-        return [step for step in steps if not AT_A_DESK.search(step)]
+        return [step.replace(OR_DRAG, "") for step in steps if not AT_A_DESK.search(step)]
 
     def is_omitted(self, number: int) -> bool:
         return any(block == number for block, _ in self.omitted)

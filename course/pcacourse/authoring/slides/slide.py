@@ -13,8 +13,8 @@ from pcalib.widgets.quiz import Prediction, QuickQuestion
 TWO_LINES = 27  # words
 SLIDE_WORDS = 56
 LIST_WORDS = 66
-POLL_WORDS = 72  # with its options, or its answer
-TABLE_WORDS = 78
+POLL_WORDS = 72  # Past this, the wrong options make way for the answer.
+MOST_WORDS = 78  # of a table, or of a question with its setting
 
 
 @dataclass
@@ -59,7 +59,7 @@ def table_slides(block: Block, heading: str, lead: str) -> list[Slide]:
     top, rule, *rows = block.text.splitlines()
     tables = [
         re.sub(r"<th[^>]*></th>", "<td></td>", typeset("\n".join([top, rule, *group])))
-        for group in in_groups(rows, TABLE_WORDS - length(f"{lead} {top}"))
+        for group in in_groups(rows, MOST_WORDS - length(f"{lead} {top}"))
     ]
     return [Slide("table", heading, lead, Exhibit(table)) for table in tables]
 
@@ -87,6 +87,13 @@ def poll_slide(asked: QuickQuestion, context: str) -> Slide:
         for letter, reason in zip(ascii_uppercase, reasons, strict=False)
     ]
     return Slide("poll", f"{asked.heading} · hands up", question, views=views, notes=notes)
+
+
+def has_room_for(setting: str, asked: Prediction | QuickQuestion) -> bool:
+    views = [" ".join(asked.options)]
+    if isinstance(asked, QuickQuestion):
+        views.append(" ".join(list(asked.options.items())[ascii_uppercase.index(asked.right)]))
+    return length(f"{setting} {asked.question}") + max(map(length, views)) <= MOST_WORDS
 
 
 def asking(setting: str, question: str) -> str:

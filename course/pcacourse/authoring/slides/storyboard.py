@@ -19,7 +19,6 @@ from pcacourse.authoring.slides.exhibits import Exhibit, fenced, image_in
 from pcacourse.authoring.slides.prose import TRY_IT, Block, blocks_in, in_groups, length
 from pcacourse.authoring.slides.showing import Shown, next_shown, shown_by
 from pcacourse.authoring.slides.slide import (
-    POLL_WORDS,
     SLIDE_WORDS,
     TWO_LINES,
     Slide,
@@ -87,7 +86,7 @@ class Storyboard:
 
     def set_scene(self, setting: str, asked: Prediction | QuickQuestion) -> str:
         """What a question needs goes on its slide if there is room, and otherwise before it."""
-        if not setting or length(" ".join([setting, asked.question, *asked.options])) <= POLL_WORDS:
+        if not setting or kinds.has_room_for(setting, asked):
             return setting
         self.add(Slide("points", "For the next question", setting))
         return ""
@@ -112,8 +111,8 @@ class Storyboard:
         lead = self.question or " ".join(self.lead)
         slide = Slide("exhibit", self.heading, lead, exhibit, first_click=0)
         if self.steps:
-            first, *slide.views = captions(self.steps, exhibit)
-            slide.lead = f'<strong class="try">Try it.</strong> {first}'
+            steps = captions(self.steps, exhibit)
+            slide.lead, *slide.views = [f'<b class="try">Try it.</b> {step}' for step in steps]
         if self.answer:
             slide.views.append(self.answer)
         slide.shows_me = len(slide.views) - bool(self.answer)

@@ -75,7 +75,7 @@
     keep("localStorage", [...recall("localStorage", []), result]);
     show();
     part("result").focus();
-    part("result").scrollIntoView({ block: "center" });
+    part("score").scrollIntoView({ block: "center" });
   };
   part("again").onclick = () => {
     sitting = blank();

@@ -33,7 +33,7 @@ function movesOf(control) {
   if (first.tagName === "SELECT") {
     return onwards(first.selectedIndex, first.length - 1).map((to) => () => set(first, "selectedIndex", to));
   }
-  return inputs.filter(({ type, checked }) => type === "checkbox" || !checked).map((input) => () => input.click());
+  return inputs.filter(({ type, checked, disabled }) => !disabled && (type === "checkbox" || !checked)).map((input) => () => input.click());
 }
 
 async function approach(control) {
@@ -107,4 +107,32 @@ async function interact(box) {
     times.push(await timed(box, decoded, () => press(box.querySelector(".noUi-handle"), "ArrowRight")));
   }
   return median(times);
+}
+
+// A move at the start of a screen frame, until the browser has painted it and is free again.
+async function painted(figure, move) {
+  await new Promise(requestAnimationFrame);
+  const [old, began] = [pictureOf(figure).firstChild, performance.now()];
+  move();
+  if (pictureOf(figure).firstChild === old) throw new Error("The picture did not change.");
+  await new Promise((done) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = done;
+    port2.postMessage(null);
+  });
+  return performance.now() - began;
+}
+
+// On the site: the first touch, which loads the frames, and then a few moves of each control.
+async function recorded(figure) {
+  const button = (name) => figure.shadowRoot.querySelector(name);
+  const reset = () => button(".reset").click();
+  const first = await laidOut(figure, reset);
+  const times = [];
+  for (const control of controlsOf(figure).filter((each) => each.offsetParent)) {
+    for (const move of movesOf(control).slice(0, 2 * STEPS)) times.push(await painted(figure, move));
+  }
+  while (times.length < 2 * STEPS) times.push(await painted(figure, () => button(".show-me").click()));
+  reset();
+  return { first, times };
 }

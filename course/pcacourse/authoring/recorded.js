@@ -3,9 +3,18 @@
 const LOADING = "Loading this figure's pictures.";
 const LOST = "This figure's pictures could not be loaded. Reload the page to try again.";
 const ON_THE_SITE = `
-  .handles { display: none; }
-  @media (max-width: 600px) { .slider { flex-wrap: wrap; white-space: normal; } select { max-width: 100%; } }
-  @media (pointer: coarse) { .option, .slider input, select, .panel button { min-height: 36px; } }`;
+  .handles, .enlarge { display: none; }
+  @media (pointer: coarse) { .option, .slider input, select, .panel button { min-height: 36px; } }
+  @media (max-width: 600px) {
+    .panel { gap: 2px 22px; margin-inline: var(--gutter, 0); }
+    .slider { flex-wrap: wrap; row-gap: 0; white-space: normal; }
+    .slider input { order: 1; flex-basis: 100%; margin: 0; }
+    .readout { margin-left: auto; text-align: right; }
+    select { max-width: 100%; }
+    .enlarge { display: block; }
+    .enlarged { overflow: auto hidden; }
+    .enlarged > [role="img"] { position: relative; width: 680px; }
+  }`;
 
 async function loadFrames(src) {
   const script = make("script", { src });
@@ -16,9 +25,22 @@ async function loadFrames(src) {
 
 // A gliding ring passes between its stops. Every other control is always on one.
 function placeAmong({ kind, stops }, value) {
-  if (kind !== "handles") return stops.findIndex((stop) => String(stop) === String(value));
+  const inAnyOrder = (stop) => String([stop].flat().sort());
+  if (kind !== "handles") return stops.map(inAnyOrder).indexOf(inAnyOrder(value));
   const gaps = stops.map((stop) => Math.hypot(...stop.flat().map((x, i) => x - value.flat()[i])));
   return gaps.indexOf(Math.min(...gaps));
+}
+
+// On a phone the picture can be seen at its full size, and scrolled sideways under its controls.
+function offerToEnlarge(figure) {
+  const stage = figure.querySelector(".stage");
+  const button = make("button", { class: "enlarge" }, "Enlarge");
+  button.onclick = () => {
+    const enlarged = stage.classList.toggle("enlarged");
+    button.textContent = enlarged ? "Shrink" : "Enlarge";
+    stage.tabIndex = enlarged ? 0 : -1;
+  };
+  figure.querySelector(".actions").prepend(button);
 }
 
 function playRecording(box) {
@@ -39,10 +61,7 @@ function playRecording(box) {
   };
 
   const player = play({ ...scene, style: scene.style + ON_THE_SITE }, { ask, expect() {}, late: LOADING, hint: "" });
-  scene.controls.forEach(({ kind }, number) => {
-    const inputs = player.element.shadowRoot.querySelectorAll(`[data-control="${number}"] input`);
-    if (kind === "ticks") inputs.forEach((input) => (input.disabled = true));
-  });
+  offerToEnlarge(player.element.shadowRoot);
   for (const touch of ["pointerdown", "focusin"]) player.element.addEventListener(touch, load);
   box.append(player.element);
   if (scene.note) box.append(make("p", {}, scene.note));

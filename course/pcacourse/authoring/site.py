@@ -23,6 +23,8 @@ try:
     import myst_nb  # noqa: F401
     from sphinx.application import Sphinx
     from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+    from pcacourse.authoring.search import add_excerpts
 except ModuleNotFoundError as error:
     raise CourseError(
         'The site needs the "site" extra: in a clone of the course, run '
@@ -60,11 +62,15 @@ SETTINGS = {
     "myst_heading_anchors": 4,
     "myst_heading_slug_func": f"{__name__}.jupyter_anchor",
     "myst_mathjax_classes": "math|mathjax_process|text_html",
-    "mathjax3_config": {"tex": {"inlineMath": [["\\(", "\\)"], ["$", "$"]]}},
+    "mathjax3_config": {
+        "tex": {"inlineMath": [["\\(", "\\)"], ["$", "$"]]},
+        "options": {"enableMenu": False},  # Some of its items load scripts from another host.
+    },
     "highlight_language": "python",
     "html_title": TITLE,
     "html_theme": "sphinx_book_theme",
     "html_theme_options": {
+        "back_to_top_button": False,  # On a phone it covers the figure.
         "home_page_in_toc": True,
         "navbar_persistent": [],
         "use_download_button": False,
@@ -73,7 +79,9 @@ SETTINGS = {
         "extra_footer": FOOTER,
     },
     "html_sidebars": {"**": ["search-button-field.html", "sbt-sidebar-nav.html"]},
+    "html_context": {"default_mode": "auto"},
     "html_copy_source": False,
+    "html_show_search_summary": False,
     "html_static_path": [str(STYLE), SCRIPT],
     "html_css_files": [STYLE.name],
     "html_js_files": [SCRIPT],
@@ -98,6 +106,7 @@ def build_site(course: Course, folder: Path, exercises: Sequence[str] = ()) -> N
             source, None, pages, Path(scratch, "doctrees"), "html", dict(SETTINGS), status=None
         )
         sphinx.set_html_assets_policy("always")  # A quick question may hold a page's only formula.
+        add_excerpts(sphinx)
         sphinx.build()
         site.copy(pages, folder)
         lighten(folder, pages, sphinx.config.mathjax_path)

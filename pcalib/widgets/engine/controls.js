@@ -71,7 +71,13 @@ const CONTROLS = {
   ticks(spec, set, get) {
     const [element, inputs] = boxes("checkbox", spec);
     inputs.forEach((input, i) => (input.oninput = () => set(toggled(get(), i))));
-    return [element, (ticked) => inputs.forEach((input, i) => (input.checked = ticked.includes(i)))];
+    // A recording has frames for only so many ticks, or for none but its own.
+    const show = (ticked) =>
+      inputs.forEach((input, i) => {
+        input.checked = ticked.includes(i);
+        input.disabled = spec.most === 0 || (ticked.length >= spec.most && !input.checked);
+      });
+    return [element, show];
   },
   menu({ label, options }, set) {
     const select = make("select", {}, ...options.map((option) => make("option", {}, option)));

@@ -14,6 +14,7 @@ from pcalib._numerics.cutoffs import (
     fence,
     orthogonal_cutoff,
     score_cutoff,
+    taming_root,
     usual_limit,
 )
 from pcalib._numerics.decomposition import EMPTY, Recipe, decompose
@@ -128,7 +129,9 @@ def rows_to_keep(values: Array, k: int, *, scale: bool, seed: int | None = 0) ->
         cutoffs = np.array([stretch * score_cutoff(k, LEVEL), orthogonal_cutoff(off, LEVEL)])
         if last:
             # Only now that the fit is safe from outliers may a long tail be let back in.
-            cutoffs = np.maximum(cutoffs, [fence(seen, (1 - LEVEL) / 2) for seen in (along, off)])
+            root = taming_root(values)
+            fences = [fence(seen ** (1 / root), (1 - LEVEL) / 2) ** root for seen in (along, off)]
+            cutoffs = np.maximum(cutoffs, fences)
         kept = (along <= cutoffs[0]) & (off <= cutoffs[1])
     return kept
 

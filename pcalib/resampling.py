@@ -15,7 +15,7 @@ from pcalib._numerics.inputs import Array, as_list, check_choice, check_level, l
 from pcalib._numerics.intervals import (
     TEXTBOOK_METHODS,
     cautious_ends,
-    long_tailed_upper,
+    skewed_reach,
     textbook_ends,
 )
 from pcalib._numerics.moments import effective_rows, ratio
@@ -109,9 +109,26 @@ class Bootstrap:
         sizes = np.bincount(self.group_of_row, self.pca.row_weights).astype(float)
         n, ranked = effective_rows(len(sizes), sizes), of in ("variances", "proportions")
         lower, upper = cautious_ends(estimate, draws, level, n, ranked=ranked)
-        if of == "variances" and not self.pca.scaled:
-            upper = np.fmax(upper, long_tailed_upper(estimate, draws, level, n))
+        if ranked and not self.pca.scaled:
+            below, above = self._long_tailed_ends(of, estimate, level, n)
+            lower, upper = np.fmin(lower, below), np.fmax(upper, above)
         return np.clip([lower, upper], 0 if ranked else -1, np.inf if of == "variances" else 1)
+
+    def _long_tailed_ends(self, of: str, estimate: Array, level: float, n: float) -> Array:
+        """Unscaled, a variance is a mean of squares, and a share's odds are a ratio of two."""
+        squares = self.pca.scores.to_numpy() ** 2
+        if of == "variances":
+            return estimate * (1 + skewed_reach(self._pulls(squares), level, n))
+        X = self.pca.standardised.to_numpy()
+        rest = np.maximum(np.vecdot(X, X)[:, None] - squares, 0)
+        odds = estimate * np.exp(skewed_reach(self._pulls(squares) - self._pulls(rest), level, n))
+        return ratio(odds, 1 - estimate + odds)
+
+    def _pulls(self, squares: Array) -> Array:
+        """Give each row's or group's part of the squares, less its part of the weight."""
+        w = np.ones(len(squares)) if self.pca.row_weights is None else self.pca.row_weights
+        parts = (ratio(squares, w @ squares) - 1 / w.sum()) * w[:, None]
+        return np.column_stack([np.bincount(self.group_of_row, part) for part in parts.T])
 
     def __repr__(self) -> str:
         return as_text(self._headline(), self.interval("proportions").T)

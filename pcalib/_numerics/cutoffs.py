@@ -5,7 +5,7 @@ from statistics import NormalDist
 import numpy as np
 
 from pcalib._numerics.inputs import Array
-from pcalib._numerics.moments import effective_rows
+from pcalib._numerics.moments import effective_rows, ratio
 
 # The median absolute deviation of normal data, times this, is their standard deviation.
 MAD_TO_SD = 1 / NormalDist().inv_cdf(0.75)
@@ -13,6 +13,7 @@ TRUSTED_SHARE = 0.75
 # A distance that the others' tail would reach this seldom is no guide to what is usual, unless
 # more than a tenth are such, as in a table that is mostly zeros.
 WILD, MOST_WILD = 1e-6, 0.1
+HIGHEST_ROOT = 2.5
 
 
 def distances(X: Array, V: Array, variances: Array) -> tuple[Array, Array]:
@@ -76,6 +77,20 @@ def fence(seen: Array, chance: float) -> float:
         limit = (start + excess * np.log(0.5 / chance)) * (1 + 1e-12)
         inside = int(ordered.searchsorted(limit, "right"))
     return float(limit)
+
+
+def taming_root(values: Array) -> float:
+    """Give the root to take of distances, for their tail to be about exponential.
+
+    It is 1 unless most columns are skewed. The scale was chosen by simulation.
+
+    >>> taming_root(np.arange(50.0)[:, None]), taming_root(np.exp(np.arange(50.0))[:, None])
+    (1.0, 2.5)
+    """
+    deviations = values - values.mean(axis=0)
+    squares = deviations**2
+    skews = ratio(abs((squares * deviations).mean(axis=0)), squares.mean(axis=0) ** 1.5)
+    return float(np.clip(1.5 * np.nanmedian(skews), 1, HIGHEST_ROOT))
 
 
 def _tail(ordered: Array) -> tuple[float, float]:

@@ -38,21 +38,30 @@ def cautious_ends(estimate: Array, draws: Array, level: float, n: float, *, rank
     return estimate + np.array([np.minimum(-slide - reach, 0), np.maximum(reach - slide, 0)])
 
 
-def long_tailed_upper(estimate: Array, draws: Array, level: float, n: float) -> Array:
-    """Give an upper end for variances in their own units, by the basic method on their logarithms.
+def skewed_reach(pulls: Array, level: float, n: float) -> Array:
+    """Give how far below and above an estimate the truth may be, from each row's pull on it.
 
-    A sample that has missed the tails has a small variance, and its resamples vary too little.
+    Squares are skewed: a sample that has missed the tail has a small variance, and its resamples
+    vary too little. This undoes the skew of the t statistic, by Hall's (1992) cubic.
+
+    >>> skewed_reach(np.array([[-1.0], [-1], [-1], [0], [3]]), 0.95, 5).ravel().round(1)
+    array([-6.9, 36.5])
     """
-    lower, middle = _quantiles(draws, np.array([1 - level, 1]) / 2)
-    times = ratio(estimate, middle) * ratio(middle, lower) ** _allowance(level, n / 5)
-    return estimate * times
+    squares = (pulls**2).sum(axis=0)
+    skew = ratio((pulls**3).sum(axis=0), squares**1.5)
+    z = NormalDist().inv_cdf((1 + level) / 2) * _allowance(level, n)
+    shifted = np.array([[z], [-z]]) - skew / 6
+    root = np.cbrt(1 + skew * shifted)
+    # That is 3 (root − 1) / skew, in a form that holds with no skew too.
+    t = 3 * shifted / (root**2 + root + 1)
+    return -t * np.sqrt(squares * n / max(n - 1, 1))
 
 
 def _allowance(level: float, freedom: float) -> float:
     """Give Student's t over z, since a few rows also misjudge their own scatter.
 
-    The callers' degrees of freedom are fewer than a mean's, as squares have longer tails. They
-    were chosen by simulation: see `tools/benchmarks/calibration.py`.
+    `cautious_ends` takes half a mean's degrees of freedom, as squares have longer tails. That
+    was chosen by simulation: see `tools/benchmarks/calibration.py`.
     """
     from scipy.special import stdtrit
 

@@ -68,11 +68,14 @@ class Shuffler:
         columns = _stretched(np.subtract(X.T, mean, order="C"), spreads)
         # Shuffling a pack is slow, and cutting it is quick. So one shuffle serves several cuts.
         cuts = max(n // 2, 4)
-        step = max(min(CELLS_AT_ONCE // X.size, cuts), 1)
+        step = min(max(CELLS_AT_ONCE // X.size, 1), count)
+        pack_of_copy = np.arange(step)[:, None] // cuts
+        unshuffled = np.broadcast_to(columns, (pack_of_copy.max() + 1, p, n))
         for start in progress(range(0, count, step), "Shuffling"):
             if start % cuts < step:
-                packs = sliding_window_view(np.tile(rng.permuted(columns, axis=1), 2), n, axis=1)
-            T = packs[np.arange(p), rng.integers(n, size=(min(step, count - start), p))]
+                packs = sliding_window_view(np.tile(rng.permuted(unshuffled, axis=2), 2), n, axis=2)
+            places = rng.integers(n, size=(min(step, count - start), p))
+            T = packs[pack_of_copy[: len(places)], np.arange(p), places]
             if self.normal:
                 T = rng.normal(size=T.shape)
             if self.normal or w is not None:

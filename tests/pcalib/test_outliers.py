@@ -90,6 +90,17 @@ def test_few_clean_rows_are_flagged_when_new_or_set_aside_by_a_robust_fit(n, p, 
     assert np.mean(dropped) < (0.08 if shape == "lognormal" else 0.05)
 
 
+@pytest.mark.parametrize(("n", "p"), [(60, 5), (300, 10)])
+def test_a_robust_fit_keeps_a_lognormal_tail_and_still_finds_a_group_apart(n, p):
+    rng, clean, found = np.random.default_rng(0), [], []
+    for turn in range(20):
+        table = simulated.factors(rng, n, p, "lognormal", count=2)
+        clean.append(1 - len(robust_fit(table, 2, scale=turn % 2 == 0).table) / n)
+        table.iloc[: n // 10] += rng.choice([-5, 5], p)
+        found.append(robust_fit(table, 2, scale=turn % 2 == 0).table.index.min() >= n // 10)
+    assert np.mean(clean) < 0.04 and np.mean(found) >= 0.9
+
+
 def test_a_wild_fitted_row_does_not_hide_new_ones():
     table = planted(40)
     table.iloc[0] += 8 * fit(table, scale=False).loadings["PC9"]

@@ -182,6 +182,19 @@ def test_the_default_interval_covers_a_share_that_the_percentile_interval_misses
     assert np.divide(*(upper - lower).mean(axis=0)) < widest
 
 
+def test_the_default_interval_covers_the_variance_of_a_long_tailed_component():
+    rng = np.random.default_rng(0)
+    population = simulated.spiked(rng, 200_000, 4, (12, 3), "lognormal")
+    truth, covered = fit(population, scale=False).variances["PC1"], []
+    for seed in range(150):
+        sample = population.iloc[rng.integers(len(population), size=60)]
+        resampled = bootstrap(fit(sample, scale=False, n_components=1), 100, seed=seed)
+        ends = (resampled.interval("variances", method=m) for m in ("cautious", "percentile"))
+        covered.append([end["lower"].iloc[0] <= truth <= end["upper"].iloc[0] for end in ends])
+    cautious, percentile = np.mean(covered, axis=0)
+    assert cautious >= 0.9 and percentile < 0.8
+
+
 def test_with_many_rows_caution_costs_almost_nothing():
     resampled = bootstrap(fit(planted(3000, 4, sds=(4, 2)), scale=False, n_components=2), seed=0)
     for of in ("variances", "proportions", "loadings"):

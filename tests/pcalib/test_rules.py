@@ -153,4 +153,4 @@ def test_horns_normal_columns_are_there_by_name():
     plain = [fit(rng.normal(size=(40, 6)), scale=True).variances for _ in range(300)]
     horn = parallel_analysis(pca, 2000, noise="normal")
     np.testing.assert_allclose(horn.mean(), np.mean(plain, axis=0), atol=0.02)
-    assert horn["PC1"].quantile(0.95) < parallel_analysis(pca)["PC1"].quantile(0.95) - 0.1
+    assert horn["PC1"].quantile(0.95) < parallel_analysis(pca, 2000)["PC1"].quantile(0.95) - 0.1

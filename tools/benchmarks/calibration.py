@@ -94,8 +94,13 @@ def rules_section() -> None:
     ]:
         rates(size(*case), tables, partial(noise_kept, *case))
     heading("Three correlated factors are counted: parallel / sequential")
-    for case in [(100, 9, False), (1000, 12, False), (300, 12, True), (40, 100, False)]:
-        rates(size(*case), 20, partial(three_found, *case))
+    for case, tables in [
+        ((100, 9, False), 150),
+        ((1000, 12, False), 20),
+        ((300, 12, True), 20),
+        ((40, 100, False), 20),
+    ]:
+        rates(size(*case), tables, partial(three_found, *case))
 
 
 def wide_section() -> None:
@@ -121,7 +126,7 @@ def invented(n: int, p: int, rng: Generator, shape: str, scale: bool) -> bool:
 
 def filling_section() -> None:
     heading("Noise with a fifth of its cells filled keeps a component")
-    for n, p, tables in [(15, 4, 50), (100, 10, 50), (20, 50, 30)]:
+    for n, p, tables in [(15, 4, 150), (100, 10, 100), (20, 50, 60)]:
         rates(size(n, p), tables, partial(invented, n, p))
 
 
@@ -142,7 +147,7 @@ def set_aside(n: int, p: int, rng: Generator, shape: str, scale: bool) -> ArrayL
 def outliers_section() -> None:
     heading("Clean new rows are flagged")
     for case, tables in [
-        ((10, 4, False), 60),
+        ((10, 4, False), 150),
         ((25, 9, False), 60),
         ((500, 12, False), 20),
         ((100, 8, True), 40),
@@ -151,7 +156,7 @@ def outliers_section() -> None:
     ]:
         rates(size(*case), tables, partial(flagged, *case))
     heading("`robust_fit` sets aside: clean rows / outliers")
-    for n, p, tables in [(12, 4, 40), (25, 9, 30), (500, 12, 10), (40, 2000, 4)]:
+    for n, p, tables in [(12, 4, 100), (25, 9, 100), (500, 12, 10), (40, 2000, 20)]:
         rates(size(n, p), tables, partial(set_aside, n, p))
 
 
@@ -160,7 +165,7 @@ def coverage(
     population: pd.DataFrame,
     n: int,
     scale: bool,
-    tables: int = 150,
+    tables: int = 300,
     weighted: bool = False,
 ) -> None:
     """Print how often PC1's intervals cover, and their median width beside the percentile one's."""
@@ -204,7 +209,7 @@ def intervals_section() -> None:
     coverage("digits", real["digits"], 100, scale=False, tables=40)
     rng = np.random.default_rng(0)
     for shape in SHAPES:
-        population = simulated.spiked(rng, 100_000, 6, (12, 4), shape)
+        population = simulated.spiked(rng, 400_000, 6, (12, 4), shape)
         coverage(shape, population, 25, scale=True)
         coverage(shape, population, 25, scale=False)
         if shape in ("normal", "skewed", "lognormal"):

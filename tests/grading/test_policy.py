@@ -72,6 +72,16 @@ def test_moodle_is_believed_only_as_far_as_it_is_exact(marked, work, tmp_path):
     assert table(marked.root / "filled-s.csv")[2]["Grade"] == "3.20"
 
 
+def test_a_correction_to_late_work_is_not_taken_for_punctual(marked, work, tmp_path):
+    late = worksheet([(1, "Ann", "ann")]).replace("Submitted", "Submitted - 1 day 2 hours late")
+    sheet = hand_in(tmp_path, {"s.csv": late}) / "s.csv"
+    source = download(tmp_path, {"Ann_1_assignsubmission_file/a.ipynb": work[4]})
+    set_policy(marked.grade(source, "--sheet", sheet), LATE)
+    emailed = hand_in(tmp_path / "mail", {"a.ipynb": work[8]}) / "a.ipynb"
+    assert marked.grade(emailed, "--student", "Ann").marks() == {"Ann": 8}
+    assert "days_late: Ann (apples)." in marked.summary
+
+
 def test_canvas_may_deduct_for_itself(marked, work, tmp_path):
     source = download(tmp_path, {"ann_LATE_101_900_a.ipynb": work[8]})
     said = '[exercises.apples]\ndays_late = { "101" = 2 }'

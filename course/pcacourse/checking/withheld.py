@@ -10,8 +10,9 @@ from pcacourse.checking.comparing import NOT_FINITE, describe
 from pcacourse.checking.encoding import Other
 
 NO_ID = (
-    "This answer depends on your own rows, and the notebook has no ID to draw them by. Type yours "
-    'between the quotes of `STUDENT_ID = ""`, and run every cell again.'
+    "This answer depends on your own rows, and the notebook has no ID to draw them by. Yours goes "
+    'between the quotes of `STUDENT_ID = ""`, and then every cell must run again. If you have '
+    "handed in already, tell your instructor."
 )
 WELL_FORMED = (
     "This exercise is assessed, so `check` cannot say whether the answer is right. Your feedback "

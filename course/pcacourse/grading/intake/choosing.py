@@ -93,6 +93,8 @@ def counted(best: Upload, old: HandIn, fresh: HandIn) -> HandIn:
         late_by=(0, None) if best.late else None,
     )
     if new.digest != old.digest:
+        if new.by_itself and old.late_by and old.late_by[1] != 0:
+            new.late_by = (0, None)  # What follows late work is late too, by days unknown.
         return new
     # The same work again, perhaps handed in once more.
     latest = max(new, old, key=lambda hand_in: (hand_in.sequence or 0, hand_in.modified or 0))

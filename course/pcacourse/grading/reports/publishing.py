@@ -2,7 +2,6 @@
 
 import shlex
 from collections import Counter
-from pathlib import Path
 
 from pcacourse.course import Course
 from pcacourse.grading.grades import Row, grade_rows, may_deduct_itself, write_grades
@@ -66,7 +65,7 @@ def publish(
     lines += ["", f"In {classroom.root}: {', '.join(written)}", ""]
     if changes:
         lines += ["Marks that have changed:", *(f"  - {change}" for change in changes), ""]
-    needs = attention(rows, classroom.root) + remarks
+    needs = attention(rows, classroom) + remarks
     lines += ["For your eye:", *(f"  - {need}" for need in needs)] if needs else ["All is done."]
     return "\n".join(map(printable, lines))
 
@@ -132,12 +131,14 @@ def tally(exercise: str, rows: list[Row]) -> str:
     return line
 
 
-def attention(rows: list[Row], root: Path) -> list[str]:
+def attention(rows: list[Row], classroom: Classroom) -> list[str]:
     unreadable = [row for row in rows if row.status == "unreadable"]
     needs = [f"{label(row)}: {row.note}" for row in unreadable[:5]]
     if len(unreadable) > 5:
         needs.append(f"{len(unreadable) - 5} more are unreadable: see grades.csv.")
-    doubted = [row for row in rows if row.doubts]
+    # The newest exercise first, or a term's old doubts would crowd out today's.
+    newest_first = list(classroom.exercises)[::-1]
+    doubted = [r for name in newest_first for r in rows if r.exercise == name and r.doubts]
     needs += [f"{label(row)}: {' '.join(row.doubts)}" for row in doubted[:10]]
     if len(doubted) > 10:
         needs.append(f"{len(doubted) - 10} more IDs are in doubt: see grades.csv.")
@@ -154,6 +155,6 @@ def attention(rows: list[Row], root: Path) -> list[str]:
         if mark.to_review
     }
     if waiting:
-        command = f"pca-course review {shlex.quote(str(root))}"
+        command = f"pca-course review {shlex.quote(str(classroom.root))}"
         needs.append(f"Answers to mark by hand: {len(waiting)}. Run: {command}")
     return needs

@@ -6,15 +6,20 @@ import math
 import os
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import joblib
 import nbformat
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 from traitlets.config import PyFileConfigLoader
 
@@ -26,6 +31,8 @@ from pcacourse.checking.releasing import ANSWER_SUFFIX, INSTRUCTOR_TAGS
 from pcacourse.course import CONTENTS, TASKS, Course, CourseError
 from pcacourse.files import files_in
 from pcacourse.overview import source_contents
+
+NOTEBOOKS_TO_A_WORKER = 3
 
 
 def build(root: Path, names: Sequence[str] = ()) -> list[Path]:
@@ -61,10 +68,11 @@ def _changes(root: Path, names: Sequence[str]) -> dict[Path, bytes]:
     if set(names) >= set(sourced):
         folders = sorted(path for path in course.exercises.glob("[!._]*") if path.is_dir())
         _refuse_surplus([f for f in folders if f.name not in sourced and files_in(f)])
-    lessons = [entry.name for entry in course.syllabus if entry.kind == "lesson"]
-    for name in tqdm(names, "Building", unit=" notebooks", leave=False, disable=None):
-        generated.update(_task_keys(course, name) if name in lessons else _generate(root, name))
-        _refuse_surplus([p for p in files_in(course.exercises / name) if p not in generated])
+    with _spread(len(names)) as each:
+        made = zip(names, each(partial(_files_of, root), names), strict=True)
+        for name, files in tqdm(made, "Building", len(names), leave=False, disable=None):
+            generated.update(files)
+            _refuse_surplus([p for p in files_in(course.exercises / name) if p not in generated])
     if (root / CONTENTS).is_file():
         held = course.entries()  # A new exercise is not among these until it is written.
         entries = [e for e in course.syllabus if e in held or root / e.path in generated]
@@ -75,6 +83,26 @@ def _changes(root: Path, names: Sequence[str]) -> dict[Path, bytes]:
         for path, contents in generated.items()
         if not path.is_file() or _unix(path.read_bytes()) != _unix(contents)
     }
+
+
+@contextmanager
+def _spread(count: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """A `map` on several cores, if there are enough notebooks to pay for starting them."""
+    workers = min(count // NOTEBOOKS_TO_A_WORKER, joblib.cpu_count())
+    if workers < 2:
+        yield map
+        return
+    pool = ProcessPoolExecutor(workers, initializer=threadpool_limits, initargs=(1,))
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _files_of(root: Path, name: str) -> dict[Path, bytes]:
+    course = Course(root)
+    is_lesson = any(entry.name == name and entry.kind == "lesson" for entry in course.syllabus)
+    return dict(_task_keys(course, name) if is_lesson else _generate(root, name))
 
 
 def _refuse_surplus(paths: list[Path]) -> None:

@@ -129,7 +129,7 @@ def rows_to_keep(values: Array, k: int, *, scale: bool, seed: int | None = 0) ->
         cutoffs = np.array([stretch * score_cutoff(k, LEVEL), orthogonal_cutoff(off, LEVEL)])
         if last:
             # Only now that the fit is safe from outliers may a long tail be let back in.
-            root = taming_root(values)
+            root = taming_root(values[kept])
             fences = [fence(seen ** (1 / root), (1 - LEVEL) / 2) ** root for seen in (along, off)]
             cutoffs = np.maximum(cutoffs, fences)
         kept = (along <= cutoffs[0]) & (off <= cutoffs[1])

@@ -82,7 +82,7 @@ def fence(seen: Array, chance: float) -> float:
 def taming_root(values: Array) -> float:
     """Give the root to take of distances, for their tail to be about exponential.
 
-    It is 1 unless most columns are skewed. The scale was chosen by simulation.
+    It is 1 unless most columns are skewed. Its scale was chosen by simulation, for trimmed rows.
 
     >>> taming_root(np.arange(50.0)[:, None]), taming_root(np.exp(np.arange(50.0))[:, None])
     (1.0, 2.5)
@@ -90,7 +90,7 @@ def taming_root(values: Array) -> float:
     deviations = values - values.mean(axis=0)
     squares = deviations**2
     skews = ratio(abs((squares * deviations).mean(axis=0)), squares.mean(axis=0) ** 1.5)
-    return float(np.clip(1.5 * np.nanmedian(skews), 1, HIGHEST_ROOT))
+    return float(np.clip(3 * np.nanmedian(skews), 1, HIGHEST_ROOT))
 
 
 def _tail(ordered: Array) -> tuple[float, float]:

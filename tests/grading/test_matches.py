@@ -1,16 +1,33 @@
 """Work like the solution's or a classmate's is put before the instructor, and nobody else."""
 
+import pytest
+
 from made_up_class import MarkedClass, hand_in
 from pcacourse.course import installed_course
 from pcacourse.grading.demo import filled_in, model_answers
 from pcacourse.notebooks.parsing import read_notebook
-from tools.benchmarks.copies import WORK, rates
+from tools.benchmarks.copies import WORK, Class, copies_of
 
 
-def test_honest_work_is_left_alone_and_most_copies_are_found():
-    wrongly, found, copies = rates("wine", len(WORK["honest"]["wine"]))
-    assert wrongly == 0
-    assert found >= 0.9 * copies
+def test_in_a_large_class_honest_work_is_left_alone_and_renamed_copies_are_found():
+    honest = Class("protein", WORK["honest"]["protein"])
+    assert len(honest.works) == 180 and honest.flagged() < 0.02 * 180
+    assert [honest.finds(copy) for copy in copies_of("protein", "lazy", True)] == [True] * 10
+
+
+@pytest.mark.parametrize("exercise", ["wine", "turtles", "eurojob", "foundations"])
+def test_in_a_small_class_respelt_and_reordered_copies_are_found(exercise):
+    honest = Class(exercise, WORK["honest"][exercise])
+    found = [honest.finds(copy) for copy in copies_of(exercise, "middling", False)]
+    assert len(found) >= 3 and all(found)
+    # One student of turtles wrote, unaided, almost exactly the worked solution.
+    assert honest.flagged() == (exercise == "turtles")
+
+
+def test_the_solution_is_known_with_a_few_answers_left_out():
+    answers = list(model_answers(installed_course(), "wine").items())
+    assert Class("wine", [dict(answers[:-4])]).flagged() == 1
+    assert Class("wine", [dict(answers[:4])]).flagged() == 0
 
 
 def test_a_match_is_a_note_and_a_page_but_never_feedback(tmp_path):

@@ -16,22 +16,23 @@ class Bar:
     # The share of the unusual that two have in common: in a small class, and in a large one,
     # where chance brings closer pairs.
     of_a_classmate: tuple[float, float]
-    least_unusual: float  # As much as this many pieces that only the two of them have.
+    # Two amounts of what is unusual, counted in pieces that only the two of them have.
+    least: float
+    plenty: float
 
 
-CODE = Bar(fewest_pieces=40, of_the_solution=0.9, of_a_classmate=(0.5, 0.7), least_unusual=6.5)
-PROSE = Bar(fewest_pieces=25, of_the_solution=0.4, of_a_classmate=(0.4, 0.5), least_unusual=20)
+CODE = Bar(100, of_the_solution=0.95, of_a_classmate=(0.58, 0.68), least=12, plenty=150)
+PROSE = Bar(25, of_the_solution=0.4, of_a_classmate=(0.4, 0.5), least=20, plenty=20)
+# Plain work is alike by nature. So short of plenty, two must have up to this much more in common.
+FOR_PLAIN_WORK = 0.34
 SMALL_AND_LARGE = (25, 150)
+LEAST_OF_THE_SOLUTION = 0.7
 SOLUTION = -1
 
 
 def matches(works: Sequence[set[int]], solution: set[int], bar: Bar) -> dict[int, int]:
     """For each work that matches, the place of its nearest classmate, or SOLUTION."""
-    found = {
-        place: SOLUTION
-        for place, work in enumerate(works)
-        if len(work & solution) >= max(bar.of_the_solution * len(solution), bar.fewest_pieces)
-    }
+    found = {place: SOLUTION for place, work in enumerate(works) if is_like(work, solution, bar)}
     rest = [p for p, work in enumerate(works) if p not in found and len(work) >= bar.fewest_pieces]
     # The solution's pieces are what the questions lead everyone to write.
     pieces = [sorted(works[place] - solution) for place in rest]
@@ -45,9 +46,16 @@ def matches(works: Sequence[set[int]], solution: set[int], bar: Bar) -> dict[int
     shared = (weighed @ weighed.T).toarray()
     own = shared.diagonal().copy()
     np.fill_diagonal(shared, 0)
-    alike = shared / np.maximum(np.sqrt(np.outer(own, own)), 1e-9) * (shared >= bar.least_unusual)
+    alike = shared / np.maximum(np.sqrt(np.outer(own, own)), 1e-9) * (shared >= bar.least)
+    alike -= FOR_PLAIN_WORK * np.maximum(1 - shared / bar.plenty, 0)
     needed = np.interp(len(rest), SMALL_AND_LARGE, bar.of_a_classmate)
     for row, nearest in enumerate(alike.argmax(axis=1)):
         if alike[row, nearest] >= needed:
             found[rest[row]] = rest[nearest]
     return found
+
+
+def is_like(work: set[int], solution: set[int], bar: Bar) -> bool:
+    """A copier may leave a few questions out, so shorter work is held to its own length."""
+    length = np.clip(len(work), LEAST_OF_THE_SOLUTION * len(solution), len(solution))
+    return len(work & solution) >= max(bar.of_the_solution * length, bar.fewest_pieces)

@@ -6,7 +6,7 @@ from pathlib import Path
 from pcacourse.course import Course
 from pcacourse.files import write_whole
 from pcacourse.grading.copies.likeness import CODE, PROSE, SOLUTION, matches
-from pcacourse.grading.copies.pieces import code_shapes, phrases
+from pcacourse.grading.copies.pieces import code_pieces, phrases
 from pcacourse.grading.grades import Match, Row
 from pcacourse.grading.reports.pages import TEMPLATES
 from pcacourse.grading.store.classroom import Classroom, digest_of
@@ -68,7 +68,7 @@ def remembered_pieces(
     classroom: Classroom, sitting: str, notebooks: dict[str, Path]
 ) -> dict[str, dict[str, list[int]]]:
     """By each notebook's digest, so that only new work is parsed."""
-    path = classroom.root / MATCHES / f".{sitting}.json"
+    path = classroom.root / MATCHES / f".{sitting}.pieces.json"
     known = json.loads(path.read_bytes()) if path.exists() else {}
     pieces = {digest: known.get(digest) or pieces_of(file) for digest, file in notebooks.items()}
     if pieces.keys() != known.keys():
@@ -78,7 +78,7 @@ def remembered_pieces(
 
 def pieces_of(path: Path) -> dict[str, list[int]]:
     return {
-        "code": sorted(code_shapes(answers_in(path, "code"))),
+        "code": sorted(code_pieces(answers_in(path, "code"))),
         "writing": sorted(phrases(answers_in(path, "markdown"))),
     }
 

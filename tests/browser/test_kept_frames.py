@@ -131,6 +131,19 @@ def test_nothing_is_guessed_until_a_hand_comes_near(lab):
     expect(lab.words).to_have_text("at 7 fig [] 50,90")
 
 
+def test_a_sweep_shows_the_nearest_stop_that_it_passed_until_its_own_comes(lab):
+    for n in (1407, 1410, 1416, 0):  # A move from Python brings no guesses.
+        lab.run(OTHER, f"view.state = view.state | {{'n': {n}}}")
+        expect(lab.words).to_contain_text(f"at {n} fig")
+    with lab.busy():
+        lab.slider.fill("1405")
+        expect(lab.words).to_contain_text("at 0 fig")
+        lab.slider.fill("1415")
+        expect(lab.words).to_contain_text("at 1410 fig")
+        expect(lab.words).to_be_hidden()
+    expect(lab.words).to_contain_text("at 1415 fig")
+
+
 def test_choices_boxes_and_rings_have_neighbours(lab):
     ring = lab.figure.get_by_role("button", name="Ring")
     ring.focus()

@@ -73,7 +73,8 @@ async function steps(figure) {
 // An untouched figure is sent far away with no warning, so nothing can have been guessed.
 const jump = (figure) => laidOut(figure, movesOf(controlsOf(figure)[0]).at(-1));
 
-// Whether each move of a run showed its own picture at once. The hand does not wait for any.
+// Whether each move of a run changed the picture at once: to its own, or in a sweep to that of a
+// stop that it has just passed over. The hand does not wait for any.
 async function run(figure, movesAlong, gap) {
   const control = controlsOf(figure).find((each) => each.querySelector("[type=range]")?.max >= 50);
   if (!control) return [];
@@ -91,9 +92,12 @@ async function run(figure, movesAlong, gap) {
 
 const hold = (figure) => run(figure, (moves) => moves.slice(0, 30), KEY_REPEAT_MS);
 
-// To the slider's farther end, within a second.
-const sweep = (figure) =>
-  run(figure, (moves) => moves.filter((_, i) => (i + 1) % Math.ceil(moves.length / 60) === 0), SCREEN_MS);
+// To the slider's farther end within a second, slowly at first and at last, so that the strides vary.
+function sweep(figure) {
+  const place = (count, i) => Math.round(((count - 1) * (1 - Math.cos((Math.PI * i) / 59))) / 2);
+  const along = (moves) => [...new Set(range(60).map((i) => moves[place(moves.length, i)]))];
+  return run(figure, along, SCREEN_MS);
+}
 
 async function interact(box) {
   const times = [];

@@ -132,12 +132,13 @@ def summarise(timings: Sequence[Timing]) -> None:
     print(f"\n| {len(timings)} figures | Least | Median | Greatest |\n|---|--:|--:|--:|")
     for name, values in rows.items():
         print(f"| {name} | {min(values):.1f} | {median(values):.1f} | {max(values):.1f} |")
+    held = share([hit for each in timings for hit in each.held]) or "none"
+    swept = share([hit for each in timings for hit in each.swept]) or "none"
     print(
         f"\nOn the slow link, {share([ms < 30 for ms in slow_steps])} of {len(slow_steps)} single "
-        "steps took under 30 ms. Of the moves along a slider of over 50 stops, "
-        f"{share([hit for each in timings for hit in each.held]) or 'none'} showed at once under "
-        f"a held key, and {share([hit for each in timings for hit in each.swept]) or 'none'} "
-        "in a sweep."
+        f"steps took under 30 ms. Of the moves along a slider of over 50 stops, {held} showed at "
+        f"once under a held key. In a sweep, {swept} showed at once their own stop, or one that "
+        "they had just passed over."
     )
 
 

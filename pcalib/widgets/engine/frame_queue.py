@@ -15,6 +15,8 @@ MOST_LETTERS = 150_000
 IN_FLIGHT_SECONDS = 1.0
 # Not zero: the kernel's own messages must get their turn between two frames.
 GAP_SECONDS = 0.0005
+# Another thread sends the wanted frame, and Python would hold it up while it drew a guess.
+HEAD_START_SECONDS = 0.005
 
 
 class FrameQueue:
@@ -43,10 +45,10 @@ class FrameQueue:
         in_flight = [state for sent, state in self._sent if now - sent < IN_FLIGHT_SECONDS]
         self._guesses = deque(state for state in guesses if state not in in_flight)
         self._until, self._letters = now + MOST_SECONDS, 0
-        self._go_on()
+        self._go_on(GAP_SECONDS if wanted is None else HEAD_START_SECONDS)
 
-    def _go_on(self) -> None:
-        self._next = asyncio.get_running_loop().call_later(GAP_SECONDS, self._guess)
+    def _go_on(self, seconds: float = GAP_SECONDS) -> None:
+        self._next = asyncio.get_running_loop().call_later(seconds, self._guess)
 
     def _guess(self) -> None:
         if not self._guesses or self._letters > MOST_LETTERS or time.monotonic() > self._until:

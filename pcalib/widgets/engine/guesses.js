@@ -3,6 +3,7 @@
 const BACKWARDS = 3; // A step back is as likely as this many steps on,
 const ELSEWHERE = 8; // and a step of another control as this many.
 const FARTHEST = 400;
+const LONGEST_STRIDE = 12; // More stops at once are a jump, and no sweep.
 const RING_STEPS = { held: 12, fresh: 3, far: 1 };
 
 // Rounded, so that a ring that comes back by another way is at the same place.
@@ -16,10 +17,22 @@ function walk(from, steps, step) {
 function alongOptions({ options }, at, was) {
   const up = walk(at, Math.min(options.length - 1 - at, FARTHEST), (stop) => stop + 1);
   const down = walk(at, Math.min(at, FARTHEST), (stop) => stop - 1);
-  return [
+  const ways = [
     { values: up, cost: at < was ? BACKWARDS : 1 },
     { values: down, cost: at > was ? BACKWARDS : 1 },
   ];
+  // A sweep would outrun guesses at every stop, so they go ahead in strides as long as its own.
+  const stride = Math.abs(at - was);
+  const strides = (at > was ? up : down).filter((stop) => (stop - at) % stride === 0);
+  return stride > 1 && stride <= LONGEST_STRIDE ? [{ values: strides, cost: 1 / BACKWARDS }, ...ways] : ways;
+}
+
+// The stops that a sweep along a slider has just passed over, the nearest first.
+function passedOver({ name, kind }, state, was) {
+  const stride = kind === "slider" ? Math.abs(state[name] - was) : 0;
+  if (stride < 2 || stride > LONGEST_STRIDE) return [];
+  const stops = walk(state[name], stride - 1, (stop) => stop + Math.sign(was - stop));
+  return stops.map((stop) => ({ ...state, [name]: stop }));
 }
 
 // For each kind of control, the ways that lead on from a value, which has just replaced `was`.

@@ -70,17 +70,18 @@ function kernelSource(model) {
     players.forEach((player) => player.showFrame(svg, itsState));
   }
 
-  function go(next) {
+  function go(next, passed = []) {
     state = next;
     players.forEach((player) => player.showState(state));
-    const svg = frames.get(key(state));
-    awaited = svg ? [] : [...awaited.slice(-GUESSES_AT_ONCE), key(state)];
-    if (svg) show(svg, state);
+    const nearest = [state, ...passed].find((each) => frames.get(key(each)));
+    awaited = nearest ? [] : awaited.slice(-GUESSES_AT_ONCE);
+    if (nearest !== state) awaited.push(key(state));
+    if (nearest) show(frames.get(key(nearest)), nearest);
   }
 
-  function ask(next, guesses = []) {
+  function ask(next, guesses = [], passed) {
     [likely, touched, dragging] = [guesses, performance.now(), false];
-    go(next);
+    go(next, passed);
     // If the picture is already right, it is painted first and the kernel is told afterwards.
     if (awaited.length) request();
     else telling ??= setTimeout(request, TELLING_MS);

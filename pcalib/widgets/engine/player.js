@@ -20,8 +20,9 @@ function keepInView(figure, controls, panel) {
   panel.addEventListener("click", show);
 }
 
-// `source.ask(state, likely)` is to answer with `showFrame`, and `source.point(drag)` with `showState`
-// too. `likely` lists the states that may come next, as does `source.expect(likely)` before any move.
+// `source.ask(state, likely, passed)` is to answer with `showFrame`, and `source.point(drag)` with
+// `showState` too. `likely` lists the states that may come next, as does `source.expect(likely)`
+// before any move. One of the states `passed` may be shown until the right frame comes.
 // `source.late` and `source.hint` may replace the words above.
 function play(scene, source) {
   let state = scene.start;
@@ -43,7 +44,8 @@ function play(scene, source) {
     const set = (value, { dragged, ring } = {}) => {
       cancelAnimationFrame(gliding);
       const next = { ...state, [held]: value };
-      ask(next, dragged ? [] : neighbours(scene, next, { held, was: state[held], ring }));
+      const was = state[held];
+      ask(next, dragged ? [] : neighbours(scene, next, { held, was, ring }), passedOver(spec, next, was));
     };
     const [element, show] = CONTROLS[spec.kind](spec, set, () => state[spec.name]);
     element.dataset.control = number;
@@ -90,9 +92,9 @@ function play(scene, source) {
     return keyOf(scene, one) === keyOf(scene, other);
   }
 
-  function ask(wanted, likely) {
+  function ask(wanted, likely, passed) {
     showState(wanted);
-    source.ask(wanted, likely);
+    source.ask(wanted, likely, passed);
   }
 
   // The states that a glide passes through, with its end. It starts and stops gently.

@@ -26,7 +26,9 @@ ASKED = [
     SelfTest("numbers", ITEMS, LESSONS),
 ]
 ANSWER = "<details>\n<summary><b>Answer</b></summary>\n\n```python\nmean = 41\n```\n\n</details>"
-PROSE = "Nothing here. We rotate $x_1$ while `a <img src=b>`."
+PROSE = (
+    "Nothing here. We rotate $x_1$ while `a <img src=b>`.\n\n|Word|Sense|\n|-|-|\n|Elbow|A bend|"
+)
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +100,9 @@ def test_a_search_result_has_an_excerpt(phone):
     expect(excerpt.locator("mjx-container")).to_have_count(1, timeout=PATIENCE_MS)
     expect(excerpt).to_contain_text("while a <img src=b>.")
     expect(excerpt).not_to_contain_text("Nothing here")
+
+    page.goto(f"{site}/search.html?q=elbow")
+    expect(excerpt).to_have_text("Elbow · A bend", timeout=PATIENCE_MS)
 
     page.goto(f"{site}/search.html?q=the+centroid")
     expect(excerpt).to_have_text(["The Centroid", "A barycentre."], timeout=PATIENCE_MS)

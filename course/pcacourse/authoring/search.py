@@ -33,19 +33,24 @@ def add_excerpts(sphinx: Sphinx) -> None:
 
 
 def passages(page: nodes.document) -> list[tuple[str, str]]:
-    """Each paragraph, heading and line of code, with the id of the section that it stands for."""
+    """Each paragraph, table row, heading and line of code, with the id of its section."""
     prose = [
         (section_of(each), words_of(each))
         for each in page.findall(nodes.paragraph)
-        if not isinstance(each.parent, nodes.note)  # The same on every page.
+        if not isinstance(each.parent, nodes.note | nodes.entry)  # The note is on every page.
     ]
+    rows = [
+        (section_of(row), " · ".join(filter(None, map(words_of, row.findall(nodes.paragraph)))))
+        for row in page.findall(nodes.row)
+    ]
+    # A heading never stands for its own section: the result's link already says it.
     headings = [("", words_of(each)) for each in page.findall(nodes.title)]
     code = [
         (section_of(block), line.strip())
         for block in page.findall(nodes.literal_block)
         for line in block.astext().splitlines()
     ]
-    return [(section, text) for section, text in prose + headings + code if text]
+    return [(section, text) for section, text in prose + rows + headings + code if text]
 
 
 def section_of(node: nodes.Element) -> str:

@@ -31,7 +31,7 @@ def pull_apart(pair: pd.DataFrame, groups: pd.Series, labels: Sequence[str]) -> 
     """Slide groups from one common centre out to their real means, keeping their shapes."""
     points = pair.to_numpy()
     between = pair.groupby(groups).transform("mean").to_numpy() - points.mean(axis=0)
-    figure, (axes, chart) = canvas(1, 2, size=(8.2, 3.1), width_ratios=[2.8, 1])
+    figure, (axes, chart) = canvas(1, 2, size=(8.2, 3.1), width_ratios=[2.3, 1])
     frame_points(axes, np.vstack([points, points - between]), labels, 0.04)
     bottom, top = axes.get_ylim()
     axes.set_ylim(bottom - 2, top + 1)  # keeps room for the readout

@@ -1,5 +1,6 @@
 """The `pca-course` command. Each subcommand imports its own work, so that `--help` is quick."""
 
+import gc
 import io
 import json
 import os
@@ -87,6 +88,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # A Windows pipe has no ✓.
     # jsonschema would spend a second importing this, for a format that no notebook uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # At its own threshold, Python searches the libraries for garbage again and again.
+    gc.set_threshold(50_000)
 
 
 @main.command()

@@ -327,10 +327,14 @@ def close(
     if largest > 0:
         fewest = max(0, figures - 1 - int(np.floor(np.log10(largest))))
         finite = given[np.isfinite(given)]
-        for decimals in range(fewest, fewest + 5):
-            if (abs(finite - finite.round(decimals)) <= 1e-12 * abs(finite)).all():
-                allowed += 0.5 * 10.0**-decimals
-                break
+        slack = 1e-12 * abs(finite)
+
+        def is_rounded(decimals: int) -> bool:
+            return bool((abs(finite - finite.round(decimals)) <= slack).all())
+
+        # What is rounded to fewer decimals is rounded to more, so one look settles most answers.
+        if is_rounded(fewest + 4):
+            allowed += 0.5 * 10.0 ** -next(filter(is_rounded, range(fewest, fewest + 5)))
     return np.isclose(given, wanted, rtol=1e-5, atol=allowed, equal_nan=True)
 
 

@@ -149,4 +149,6 @@ def _column(column: dict[str, Any]) -> Any:
 
 def _labels(index: dict[str, Any]) -> pd.Index:
     labels, names = pd.Index(decode(index["labels"])), decode(index["names"])
-    return labels.set_names(names) if len(names) == labels.nlevels else labels
+    if len(names) == labels.nlevels:
+        labels.names = names
+    return labels
